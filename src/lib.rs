@@ -1,0 +1,7 @@
+//! A theorem prover for first-order logic with equality.
+
+mod guidance;
+
+mod logic;
+
+mod stack;

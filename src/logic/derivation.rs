@@ -1,0 +1,53 @@
+//! Derivations: numbered steps, each following from earlier ones.
+
+use super::{Formula, Literal, Symbol, Term, Variable};
+
+/// Parents precede their children, and input formulas precede everything else.
+#[derive(Clone, Debug, Default)]
+pub struct Derivation {
+    pub steps: Vec<Step>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub statement: Statement,
+    pub inference: Inference,
+    /// Indices into [`Derivation::steps`].
+    pub parents: Vec<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Statement {
+    /// A closed formula.
+    Formula(Formula),
+    /// A disjunction whose variables are universal.
+    Clause(Vec<Literal>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Inference {
+    /// The problem's formula with this index.
+    Input(usize),
+    /// The conjunction of all the conjectures, when there are several.
+    Conjoin,
+    /// The negation of the conjecture.
+    Negate,
+    /// `! [X..] : (p(X..) <=> F)` for a new predicate `p`.
+    Define(Symbol),
+    /// Replaces one existential variable by a term whose head is new.
+    Skolemize(Variable, Term),
+    /// An instance of the parent.
+    Instantiate,
+    /// A clause that is true in the logic of equality.
+    Tautology,
+    /// Ground binary resolution.
+    Resolve,
+    /// A consequence of the parents, on the way from formulas to clauses.
+    Transform(Transformation),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Transformation {
+    /// One clause of the parent's conjunctive normal form.
+    Clausify,
+}

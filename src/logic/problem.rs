@@ -1,0 +1,55 @@
+//! A problem as the user stated it.
+
+use std::sync::Arc;
+
+use super::{Formula, Signature};
+
+/// Named first-order formulas over one signature.
+#[derive(Clone, Debug, Default)]
+pub struct Problem {
+    pub signature: Signature,
+    pub formulas: Vec<InputFormula>,
+    /// Whether some symbol means more than the formulas say, so that a model of them is no model
+    /// of the problem.
+    pub is_approximate: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct InputFormula {
+    /// Spelled exactly as in the input.
+    pub name: String,
+    pub role: Role,
+    /// Closed and well sorted. Its binders have distinct variables, numbered from 0.
+    pub formula: Formula,
+    pub source: Source,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Assumed. Holds the role as TPTP spells it: `axiom`, `hypothesis`, `lemma` and so on.
+    Premise(&'static str),
+    NegatedConjecture,
+    Conjecture,
+    /// A conjecture whose outer existential bindings are wanted.
+    Question,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Source {
+    /// The path of the file that states the formula.
+    File(Arc<str>),
+    /// Implicit in the language: `"a" != "b"`.
+    DistinctObjects,
+}
+
+impl Role {
+    pub fn is_to_be_proved(self) -> bool {
+        matches!(self, Self::Conjecture | Self::Question)
+    }
+}
+
+impl Problem {
+    pub fn has_conjecture(&self) -> bool {
+        self.formulas.iter().any(|input| input.role.is_to_be_proved())
+    }
+}
