@@ -5,3 +5,5 @@ mod guidance;
 mod logic;
 
 mod stack;
+
+mod status;
