@@ -7,3 +7,5 @@ mod logic;
 mod stack;
 
 mod status;
+
+mod proof;

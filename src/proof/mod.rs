@@ -1,0 +1,4 @@
+mod ground;
+mod kernel;
+#[cfg(test)]
+mod testing;
