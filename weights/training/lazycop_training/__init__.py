@@ -1,0 +1,1 @@
+"""Trains lazycop's policy network. `docs/network.md` defines it and its files."""
