@@ -34,7 +34,8 @@ pub enum Inference {
     Negate,
     /// `! [X..] : (p(X..) <=> F)` for a new predicate `p`.
     Define(Symbol),
-    /// Replaces one existential variable by a term whose head is new.
+    /// Replaces one existential variable by a term whose head is new. Both are written in the
+    /// variables of the parent, whose binders are numbered from 0 in reading order.
     Skolemize(Variable, Term),
     /// An instance of the parent.
     Instantiate,
@@ -48,6 +49,30 @@ pub enum Inference {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Transformation {
+    /// The first parent, with subformulas replaced by the names that the other parents define.
+    Fold,
+    /// The parent's negation normal form, perhaps without some conjuncts.
+    Normalize,
+    /// The parent with its quantifiers moved inwards.
+    Miniscope,
     /// One clause of the parent's conjunctive normal form.
     Clausify,
+}
+
+impl Transformation {
+    const ALL: [Self; 4] = [Self::Fold, Self::Normalize, Self::Miniscope, Self::Clausify];
+
+    /// The name of the rule in a printed proof.
+    pub fn rule(self) -> &'static str {
+        match self {
+            Self::Fold => "fold_definitions",
+            Self::Normalize => "normalize",
+            Self::Miniscope => "miniscope",
+            Self::Clausify => "clausify",
+        }
+    }
+
+    pub fn from_rule(rule: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|transformation| transformation.rule() == rule)
+    }
 }
