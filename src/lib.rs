@@ -2,6 +2,8 @@
 
 mod guidance;
 
+mod input;
+
 mod logic;
 
 mod stack;

@@ -1,0 +1,332 @@
+//! Syntax trees to closed, well-sorted formulas.
+
+use fnv::FnvHashMap;
+use tptp::common::NonassocConnective;
+use tptp::fof::Quantifier;
+use tptp::tfx;
+
+use super::statement::{Annotated, Dialect};
+use super::symbols::Symbols;
+use super::text::{Text, canonical};
+use super::tree::{Node, binder};
+use super::{InputError, MAX_DISTINCT_SIZE, types};
+use crate::logic::{Atom, Formula, Sort, Symbol, Term, Variable};
+use crate::status::Status;
+
+const ARITHMETIC: &str = "$less $lesseq $greater $greatereq $is_int $is_rat $uminus $sum \
+    $difference $product $quotient $quotient_e $quotient_t $quotient_f $remainder_e $remainder_t \
+    $remainder_f $floor $ceiling $truncate $round $abs $to_int $to_rat $to_real";
+
+type Lowered<T> = Result<T, InputError>;
+
+/// A closed formula, and the name of each of its variables, by index.
+pub type Closed<'a> = (Formula, Vec<(&'a str, Variable)>);
+
+/// `distinct_size` counts towards [`MAX_DISTINCT_SIZE`].
+pub fn lower<'a>(
+    text: &'a Text<'a>,
+    annotated: &Annotated,
+    symbols: &mut Symbols,
+    distinct_size: &mut usize,
+) -> Lowered<Closed<'a>> {
+    let dialect = annotated.dialect;
+    let (scope, variables) = Default::default();
+    let mut lowering = Lowering { text, dialect, symbols, distinct_size, scope, variables };
+    let node = Node::from(&annotated.formula);
+    let formula =
+        if dialect == Dialect::Cnf { lowering.clause(node) } else { lowering.formula(node) };
+    Ok((formula?, lowering.variables))
+}
+
+struct Lowering<'a, 's> {
+    text: &'a Text<'a>,
+    dialect: Dialect,
+    symbols: &'s mut Symbols,
+    distinct_size: &'s mut usize,
+    scope: FnvHashMap<&'a str, Variable>,
+    variables: Vec<(&'a str, Variable)>,
+}
+
+impl<'a> Lowering<'a, '_> {
+    fn clause(&mut self, node: Node) -> Lowered<Formula> {
+        let mut literals = Vec::new();
+        self.literals(node, &mut literals)?;
+        let body = match <[Formula; 1]>::try_from(literals) {
+            Ok([literal]) => literal,
+            Err(literals) => Formula::Or(literals),
+        };
+        let variables: Vec<_> = self.variables.iter().map(|&(_, variable)| variable).collect();
+        Ok(if variables.is_empty() { body } else { Formula::ForAll(variables, Box::new(body)) })
+    }
+
+    fn literals(&mut self, node: Node, literals: &mut Vec<Formula>) -> Lowered<()> {
+        match node {
+            Node::Bracketed(inner) => self.literals(inner.into(), literals),
+            Node::Or(operands) => {
+                operands.iter().try_for_each(|operand| self.literals(operand.into(), literals))
+            }
+            _ => self.formula(node).map(|literal| literals.push(literal)),
+        }
+    }
+
+    fn formula(&mut self, node: Node) -> Lowered<Formula> {
+        match node {
+            Node::Bracketed(inner) => self.formula(inner.into()),
+            Node::Not(operand) => self.formula(operand.into()).map(not),
+            Node::Application(head, arguments) => self.atom(self.text.token(head), arguments),
+            Node::Equation(positive, left, right) => {
+                self.equation(positive, left.into(), right.into())
+            }
+            Node::Variable(_) | Node::Number(_) => {
+                let status = if self.dialect == Dialect::Typed {
+                    Status::TypeError
+                } else {
+                    Status::SyntaxError
+                };
+                Err(self.error(status, node, "expected a formula, found a term"))
+            }
+            _ if self.dialect == Dialect::Cnf => {
+                let cause = "a clause is a disjunction of literals: use `fof` for other formulas";
+                Err(self.error(Status::SyntaxError, node, cause))
+            }
+            Node::And(operands) => self.formulas(operands).map(Formula::And),
+            Node::Or(operands) => self.formulas(operands).map(Formula::Or),
+            Node::Binary(connective, left, right) => {
+                Ok(connect(connective, self.formula(left.into())?, self.formula(right.into())?))
+            }
+            Node::Quantified(quantified) => self.quantified(quantified),
+        }
+    }
+
+    fn formulas(&mut self, operands: &[tfx::UnitFormula]) -> Lowered<Vec<Formula>> {
+        let mut formulas = Vec::with_capacity(operands.len());
+        for operand in operands {
+            formulas.push(self.formula(operand.into())?);
+        }
+        Ok(formulas)
+    }
+
+    fn quantified(&mut self, quantified: &tfx::QuantifiedFormula) -> Lowered<Formula> {
+        let mut variables = Vec::with_capacity(quantified.bound.0.len());
+        let mut shadowed = Vec::with_capacity(quantified.bound.0.len());
+        for (name, stated) in quantified.bound.0.iter().map(binder) {
+            let name = self.text.token(name);
+            let sort = match stated {
+                None => Sort::INDIVIDUAL,
+                Some(stated) if self.dialect == Dialect::Typed => {
+                    types::sort(self.text, stated, self.symbols)?
+                }
+                Some(_) => {
+                    let cause = "only `tff` gives types to variables";
+                    return Err(self.text.error(Status::SyntaxError, name, cause));
+                }
+            };
+            let variable = self.new_variable(name, sort);
+            variables.push(variable);
+            shadowed.push((name, self.scope.insert(name, variable)));
+        }
+        let body = Box::new(self.formula(quantified.formula.as_ref().into())?);
+        for (name, outer) in shadowed.into_iter().rev() {
+            match outer {
+                Some(outer) => self.scope.insert(name, outer),
+                None => self.scope.remove(name),
+            };
+        }
+        Ok(match quantified.quantifier {
+            Quantifier::Forall => Formula::ForAll(variables, body),
+            Quantifier::Exists => Formula::Exists(variables, body),
+        })
+    }
+
+    fn atom(&mut self, head: &str, arguments: &[tfx::Term]) -> Lowered<Formula> {
+        match (head, arguments) {
+            ("$true", []) => Ok(Formula::Constant(true)),
+            ("$false", []) => Ok(Formula::Constant(false)),
+            ("$distinct", [_, ..]) => self.distinct(head, arguments),
+            _ if head.starts_with('"') => {
+                Err(self.text.error(Status::SyntaxError, head, "expected a formula, found a term"))
+            }
+            _ => {
+                let predicate = self.symbol(head, arguments.len(), true)?;
+                Ok(Formula::Atom(Atom::Predicate(predicate, self.arguments(predicate, arguments)?)))
+            }
+        }
+    }
+
+    fn equation(&mut self, positive: bool, left: Node, right: Node) -> Lowered<Formula> {
+        let first = self.term(left, None)?;
+        let second = self.comparable_term(right, &first)?;
+        let equation = Formula::Atom(Atom::equality(first, second));
+        let is_negated = self.text.is_negated(self.text.token(left.first_word()));
+        Ok(if positive == is_negated { not(equation) } else { equation })
+    }
+
+    fn distinct(&mut self, head: &str, arguments: &[tfx::Term]) -> Lowered<Formula> {
+        let mut terms = vec![self.term((&arguments[0]).into(), None)?];
+        for argument in &arguments[1..] {
+            terms.push(self.comparable_term(argument.into(), &terms[0])?);
+        }
+        *self.distinct_size += terms.iter().map(size).sum::<usize>() * (terms.len() - 1);
+        if *self.distinct_size > MAX_DISTINCT_SIZE {
+            let cause =
+                format!("`$distinct` expands past the limit of {MAX_DISTINCT_SIZE} symbols");
+            return Err(self.text.error(Status::InputError, head, cause));
+        }
+        let mut pairs = Vec::new();
+        for (index, left) in terms.iter().enumerate() {
+            pairs.extend(
+                terms[index + 1..].iter().map(|right| unequal(left.clone(), right.clone())),
+            );
+        }
+        Ok(match pairs.len() {
+            0 => Formula::Constant(true),
+            1 => pairs.remove(0),
+            _ => Formula::And(pairs),
+        })
+    }
+
+    fn comparable_term(&mut self, node: Node, other: &Term) -> Lowered<Term> {
+        let expected = other.sort(&self.symbols.signature);
+        let term = self.term(node, None)?;
+        self.check_sort(node, &term, expected, || "the term that it is compared with".into())?;
+        Ok(term)
+    }
+
+    fn arguments(&mut self, head: Symbol, arguments: &[tfx::Term]) -> Lowered<Box<[Term]>> {
+        let mut terms = Vec::with_capacity(arguments.len());
+        for (index, argument) in arguments.iter().map(Node::from).enumerate() {
+            let term = self.term(argument, Some(head))?;
+            let declaration = &self.symbols.signature[head];
+            let place = || format!("argument {} of `{}`", index + 1, declaration.name);
+            self.check_sort(argument, &term, declaration.arguments[index], place)?;
+            terms.push(term);
+        }
+        Ok(terms.into())
+    }
+
+    fn check_sort(
+        &self,
+        node: Node,
+        term: &Term,
+        expected: Sort,
+        place: impl Fn() -> String,
+    ) -> Lowered<()> {
+        let signature = &self.symbols.signature;
+        let found = term.sort(signature);
+        if found == expected {
+            return Ok(());
+        }
+        let [found, expected] = [found, expected].map(|sort| signature.sort_name(sort));
+        let cause = format!("this term has type `{found}`, but {} has type `{expected}`", place());
+        Err(self.error(Status::TypeError, node, &cause))
+    }
+
+    /// `parent` is the symbol whose argument this is. With none, a formula could be valid TXF.
+    fn term(&mut self, node: Node, parent: Option<Symbol>) -> Lowered<Term> {
+        let is_typed = self.dialect == Dialect::Typed;
+        match node {
+            Node::Variable(name) => self.variable(self.text.token(name)).map(Term::Variable),
+            Node::Number(numeral) => {
+                // A numeral that untyped formulas have made a constant stays one.
+                let numeral = self.text.token(numeral);
+                if is_typed && self.symbols.find(numeral, 0, false).is_none() {
+                    return Err(self
+                        .text
+                        .unsupported(numeral, format!("arithmetic (`{numeral}`)")));
+                }
+                Ok(Term::Application(self.symbol(numeral, 0, false)?, Box::default()))
+            }
+            Node::Application(head, arguments) => {
+                let (head, arity) = (self.text.token(head), arguments.len());
+                let find = |is_predicate| self.symbols.find(canonical(head), arity, is_predicate);
+                if is_typed && parent.is_none() && find(false).is_none() && find(true).is_some() {
+                    return Err(self.text.unsupported(head, "a formula as a term (TXF)"));
+                }
+                let function = self.symbol(head, arity, false)?;
+                Ok(Term::Application(function, self.arguments(function, arguments)?))
+            }
+            Node::Bracketed(inner) if is_typed => self.term(inner.into(), parent),
+            _ if is_typed => Err(self
+                .text
+                .unsupported(self.text.token(node.first_word()), "a formula as a term (TXF)")),
+            _ => Err(self.error(Status::SyntaxError, node, "expected a term, found a formula")),
+        }
+    }
+
+    fn variable(&mut self, name: &'a str) -> Lowered<Variable> {
+        if let Some(&variable) = self.scope.get(name) {
+            return Ok(variable);
+        }
+        if self.dialect != Dialect::Cnf {
+            let cause = format!("the variable `{name}` is not in the scope of a quantifier");
+            return Err(self.text.error(Status::InputError, name, cause));
+        }
+        let variable = self.new_variable(name, Sort::INDIVIDUAL);
+        self.scope.insert(name, variable);
+        Ok(variable)
+    }
+
+    fn new_variable(&mut self, name: &'a str, sort: Sort) -> Variable {
+        let variable = Variable { index: self.variables.len() as u32, sort };
+        self.variables.push((name, variable));
+        variable
+    }
+
+    fn symbol(&mut self, token: &str, arity: usize, is_predicate: bool) -> Lowered<Symbol> {
+        let name = canonical(token);
+        if let Some(symbol) = self.symbols.find(name, arity, is_predicate) {
+            return Ok(symbol);
+        }
+        if name.starts_with('$') && !name.starts_with("$$") {
+            return Err(self.text.unsupported(token, defined_construct(name)));
+        }
+        if let Some(declared) = self.symbols.find_declared(name) {
+            let kind = if is_predicate { "predicate" } else { "function" };
+            let stated = self.symbols.type_of(declared);
+            let cause =
+                format!("`{name}` has type `{stated}`, so it is no {kind} of arity {arity}");
+            return Err(self.text.error(Status::TypeError, token, cause));
+        }
+        Ok(self.symbols.assume(name, arity, is_predicate))
+    }
+
+    fn error(&self, status: Status, node: Node, cause: &str) -> InputError {
+        self.text.error(status, self.text.token(node.first_word()), cause)
+    }
+}
+
+/// Names what a defined symbol belongs to.
+fn defined_construct(name: &str) -> String {
+    match name {
+        "$true" | "$false" | "$distinct" => format!("this use of `{name}` (TXF)"),
+        "$ite" | "$ite_f" | "$ite_t" | "$let" => format!("`{name}` (TXF)"),
+        _ if ARITHMETIC.split(' ').any(|word| word == name) => format!("arithmetic (`{name}`)"),
+        _ => format!("the defined symbol `{name}`"),
+    }
+}
+
+fn connect(connective: NonassocConnective, left: Formula, right: Formula) -> Formula {
+    match connective {
+        NonassocConnective::LRImplies => Formula::Implies(Box::new([left, right])),
+        NonassocConnective::RLImplies => Formula::Implies(Box::new([right, left])),
+        NonassocConnective::Equivalent => Formula::Equivalent(Box::new([left, right])),
+        NonassocConnective::NotEquivalent => not(Formula::Equivalent(Box::new([left, right]))),
+        NonassocConnective::NotOr => not(Formula::Or(vec![left, right])),
+        NonassocConnective::NotAnd => not(Formula::And(vec![left, right])),
+    }
+}
+
+fn not(formula: Formula) -> Formula {
+    Formula::Not(Box::new(formula))
+}
+
+pub fn unequal(left: Term, right: Term) -> Formula {
+    not(Formula::Atom(Atom::equality(left, right)))
+}
+
+fn size(term: &Term) -> usize {
+    match term {
+        Term::Variable(_) => 1,
+        Term::Application(_, arguments) => 1 + arguments.iter().map(size).sum::<usize>(),
+    }
+}

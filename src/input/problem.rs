@@ -1,0 +1,198 @@
+//! Reads a problem, following its includes.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{env, iter};
+
+use fnv::FnvHashMap;
+
+use super::distinct::interpret_constants;
+use super::lower::lower;
+use super::statement::{Statement, Statements};
+use super::symbols::Symbols;
+use super::text::{Text, canonical};
+use super::{InputError, MAX_BYTES, MAX_INCLUDES, MAX_NESTING, types};
+use crate::logic::{InputFormula, Problem, Signature, Source};
+use crate::stack::with_room;
+use crate::status::Status;
+
+/// Reads a TPTP problem. Includes are sought beside the including file, then in `include_dirs`,
+/// then under `$TPTP`.
+pub fn read_file(path: &Path, include_dirs: &[PathBuf]) -> Result<Problem, InputError> {
+    let name = path.to_string_lossy();
+    let bytes = load(path, MAX_BYTES).map_err(|error| InputError::in_file(&name, error))?;
+    read(&name, Some(path), &bytes, include_dirs)
+}
+
+/// Reads a TPTP problem from memory, as if from a file `name` in the working directory.
+pub fn read_bytes(
+    name: &str,
+    bytes: &[u8],
+    include_dirs: &[PathBuf],
+) -> Result<Problem, InputError> {
+    check_size(name, bytes)?;
+    read(name, None, bytes, include_dirs)
+}
+
+pub fn check_size(name: &str, bytes: &[u8]) -> Result<(), InputError> {
+    if bytes.len() > MAX_BYTES { Err(InputError::in_file(name, too_large())) } else { Ok(()) }
+}
+
+fn read(
+    name: &str,
+    path: Option<&Path>,
+    bytes: &[u8],
+    include_dirs: &[PathBuf],
+) -> Result<Problem, InputError> {
+    with_room(|| {
+        let mut reader = Reader {
+            include_dirs,
+            symbols: Symbols::new(Signature::default()),
+            formulas: Vec::new(),
+            open_files: Vec::new(),
+            selections: Vec::new(),
+            bytes_read: 0,
+            includes_followed: 0,
+            distinct_size: 0,
+        };
+        reader.file(name, path.and_then(Path::parent).unwrap_or(Path::new("")), bytes)?;
+        let Reader { symbols: Symbols { signature, .. }, formulas, .. } = reader;
+        let mut problem = Problem { signature, formulas, is_approximate: false };
+        interpret_constants(&mut problem);
+        Ok(problem)
+    })
+}
+
+struct Reader<'a> {
+    include_dirs: &'a [PathBuf],
+    symbols: Symbols,
+    formulas: Vec<InputFormula>,
+    /// The canonical paths of the includes being read, outermost first.
+    open_files: Vec<PathBuf>,
+    /// For each of those that has a selection: how many statements each listed name has matched.
+    selections: Vec<FnvHashMap<String, usize>>,
+    bytes_read: usize,
+    includes_followed: usize,
+    distinct_size: usize,
+}
+
+impl Reader<'_> {
+    fn file(&mut self, name: &str, directory: &Path, bytes: &[u8]) -> Result<(), InputError> {
+        self.bytes_read += bytes.len();
+        let text = Text::new(name, bytes, MAX_NESTING)?;
+        let source = Source::File(Arc::from(name));
+        let mut statements = Statements::new(&text);
+        while let Some(statement) = statements.read()? {
+            match statement {
+                Statement::Include { file, selection: None } => {
+                    self.include(&text, directory, file)?;
+                }
+                Statement::Include { file, selection: Some(names) } => {
+                    self.include_selection(&text, directory, file, &names)?;
+                }
+                Statement::Declaration { name, typing } if self.select(name) => {
+                    types::declare(&text, &typing, &mut self.symbols)?;
+                }
+                Statement::Formula(annotated) if self.select(annotated.name) => {
+                    let role = annotated.role(&text)?;
+                    let (formula, _) =
+                        lower(&text, &annotated, &mut self.symbols, &mut self.distinct_size)?;
+                    let name = annotated.name.into();
+                    self.formulas.push(InputFormula {
+                        name,
+                        role,
+                        formula,
+                        source: source.clone(),
+                    });
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a statement passes every selection, from the innermost outwards.
+    fn select(&mut self, name: &str) -> bool {
+        let mut selections = self.selections.iter_mut().rev();
+        selections.all(|listed| listed.get_mut(canonical(name)).map(|count| *count += 1).is_some())
+    }
+
+    fn include_selection(
+        &mut self,
+        text: &Text,
+        directory: &Path,
+        file: &str,
+        names: &[&str],
+    ) -> Result<(), InputError> {
+        self.selections.push(names.iter().map(|name| (canonical(name).into(), 0)).collect());
+        self.include(text, directory, file)?;
+        let matches = self.selections.pop().unwrap_or_default();
+        for name in names {
+            let cause = match matches[canonical(name)] {
+                1 => continue,
+                0 => format!("{file} has no formula named `{name}`"),
+                count => format!("{file} has {count} formulas named `{name}`"),
+            };
+            return Err(text.error(Status::InputError, name, cause));
+        }
+        Ok(())
+    }
+
+    fn include(&mut self, text: &Text, directory: &Path, file: &str) -> Result<(), InputError> {
+        let refuse = |cause: String| text.error(Status::InputError, file, cause);
+        self.includes_followed += 1;
+        if self.includes_followed > MAX_INCLUDES {
+            return Err(refuse(format!(
+                "the problem is past the limit of {MAX_INCLUDES} includes"
+            )));
+        }
+        let path = self.find(directory, &unquoted(file)).ok_or_else(|| {
+            refuse(format!(
+                "cannot find {file} beside this file, in an include directory or under $TPTP"
+            ))
+        })?;
+        let unreadable = |error| refuse(format!("cannot read {}: {error}", path.display()));
+        let identity = path.canonicalize().map_err(unreadable)?;
+        if self.open_files.contains(&identity) {
+            return Err(refuse(format!("the includes form a cycle: {file} is already being read")));
+        }
+        let bytes = load(&path, MAX_BYTES - self.bytes_read).map_err(unreadable)?;
+        self.open_files.push(identity);
+        self.file(&path.to_string_lossy(), path.parent().unwrap_or(directory), &bytes)?;
+        self.open_files.pop();
+        Ok(())
+    }
+
+    fn find(&self, directory: &Path, file: &str) -> Option<PathBuf> {
+        let library = env::var_os("TPTP").map(PathBuf::from);
+        let roots = self.include_dirs.iter().chain(&library).map(PathBuf::as_path);
+        iter::once(directory).chain(roots).map(|root| root.join(file)).find(|path| path.is_file())
+    }
+}
+
+fn load(path: &Path, max_bytes: usize) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    let length = file.metadata()?.len();
+    if length > max_bytes as u64 {
+        return Err(too_large());
+    }
+    // A pipe does not know its length.
+    let mut bytes = Vec::with_capacity(length as usize);
+    file.take(max_bytes as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > max_bytes { Err(too_large()) } else { Ok(bytes) }
+}
+
+fn too_large() -> io::Error {
+    io::Error::other(format!("the input is larger than the limit of {} MiB", MAX_BYTES >> 20))
+}
+
+/// The text that a word stands for, without quotes or escapes.
+fn unquoted(token: &str) -> String {
+    let quoted = token.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\''));
+    let mut characters = quoted.unwrap_or(token).chars();
+    let unescaped =
+        || characters.next().and_then(|c| if c == '\\' { characters.next() } else { Some(c) });
+    iter::from_fn(unescaped).collect()
+}

@@ -1,0 +1,86 @@
+//! Sorts and symbols by name. One name may stand for several symbols, which differ in arity or in
+//! being functions or predicates.
+
+use fnv::{FnvHashMap, FnvHashSet};
+
+use crate::logic::{Declaration, Origin, Signature, Sort, Symbol};
+
+/// Names are canonical.
+pub struct Symbols {
+    pub signature: Signature,
+    sorts: FnvHashMap<String, Sort>,
+    by_name: FnvHashMap<String, Vec<Symbol>>,
+    /// Those whose type was stated, not assumed.
+    declared: FnvHashSet<Symbol>,
+}
+
+impl Symbols {
+    pub fn new(signature: Signature) -> Self {
+        let sorts =
+            signature.sorts().map(|sort| (signature.sort_name(sort).into(), sort)).collect();
+        let mut by_name = FnvHashMap::<_, Vec<_>>::default();
+        for symbol in signature.symbols() {
+            by_name.entry(signature[symbol].name.clone()).or_default().push(symbol);
+        }
+        Self { signature, sorts, by_name, declared: FnvHashSet::default() }
+    }
+
+    pub fn sort(&self, name: &str) -> Option<Sort> {
+        self.sorts.get(name).copied()
+    }
+
+    pub fn declare_sort(&mut self, name: &str) {
+        self.sorts.entry(name.into()).or_insert_with(|| self.signature.add_sort(name.into()));
+    }
+
+    pub fn find(&self, name: &str, arity: usize, is_predicate: bool) -> Option<Symbol> {
+        self.by_name.get(name)?.iter().copied().find(|&symbol| {
+            let Declaration { arguments, result, .. } = &self.signature[symbol];
+            arguments.len() == arity && result.is_none() == is_predicate
+        })
+    }
+
+    /// A symbol of this name whose type was stated.
+    pub fn find_declared(&self, name: &str) -> Option<Symbol> {
+        self.by_name.get(name)?.iter().copied().find(|symbol| self.declared.contains(symbol))
+    }
+
+    /// Adds a symbol with TPTP's default type, in which everything is `$i`.
+    pub fn assume(&mut self, name: &str, arity: usize, is_predicate: bool) -> Symbol {
+        self.add(name, vec![Sort::INDIVIDUAL; arity], (!is_predicate).then_some(Sort::INDIVIDUAL))
+    }
+
+    /// Fails with the symbol if it already has another type.
+    pub fn declare(
+        &mut self,
+        name: &str,
+        arguments: Vec<Sort>,
+        result: Option<Sort>,
+    ) -> Result<(), Symbol> {
+        let known = self.find(name, arguments.len(), result.is_none());
+        let symbol = known.unwrap_or_else(|| self.add(name, arguments.clone(), result));
+        self.declared.insert(symbol);
+        let known = &self.signature[symbol];
+        if known.arguments == arguments && known.result == result { Ok(()) } else { Err(symbol) }
+    }
+
+    /// The type of a symbol, as TPTP spells it.
+    pub fn type_of(&self, symbol: Symbol) -> String {
+        let Declaration { arguments, result, .. } = &self.signature[symbol];
+        let name = |&sort| self.signature.sort_name(sort);
+        let result = result.as_ref().map_or("$o", name);
+        match arguments.iter().map(name).collect::<Vec<_>>().as_slice() {
+            [] => result.into(),
+            [argument] => format!("{argument} > {result}"),
+            arguments => format!("({}) > {result}", arguments.join(" * ")),
+        }
+    }
+
+    fn add(&mut self, name: &str, arguments: Vec<Sort>, result: Option<Sort>) -> Symbol {
+        let declaration =
+            Declaration { name: name.into(), arguments, result, origin: Origin::Input };
+        let symbol = self.signature.add_symbol(declaration);
+        self.by_name.entry(name.into()).or_default().push(symbol);
+        symbol
+    }
+}
