@@ -1,5 +1,7 @@
 //! A theorem prover for first-order logic with equality.
 
+mod clausify;
+
 mod guidance;
 
 mod input;

@@ -1,0 +1,184 @@
+//! Formulas to clauses.
+//!
+//! Each formula goes through [`naming`], [`nnf`], [`miniscope`], [`skolemize`] and [`matrix`], and
+//! leaves no record but where its clauses and symbols begin. A proof needs few of the formulas, so
+//! [`Clausification::derive`] converts those again and writes down the steps.
+
+mod derive;
+mod matrix;
+mod miniscope;
+mod naming;
+mod nnf;
+mod render;
+mod skolemize;
+mod symbols;
+
+use std::borrow::Cow;
+
+use fnv::FnvHashMap;
+
+use crate::logic::{Clause, ClauseSet, Formula, Problem, Role, Symbol, Term, Variable};
+use matrix::Matrix;
+use nnf::Nnf;
+use symbols::{Declare, NewSymbols};
+
+/// The choices that shape a clause form. None of them affects satisfiability.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ClauseForm {
+    /// A subformula of a premise is named where distribution would multiply out to more than this
+    /// many clauses, or copy the average atom more often than this. 1 names wherever it can.
+    pub premise_threshold: u64,
+    /// The same for the goal.
+    pub goal_threshold: u64,
+    /// Whether to move quantifiers inwards, which gives Skolem functions fewer arguments.
+    pub miniscope: bool,
+    /// Whether disjuncts with fewer paths come first, as in leanCoP, or stay as written.
+    pub fewest_paths_first: bool,
+}
+
+impl Default for ClauseForm {
+    fn default() -> Self {
+        Self {
+            premise_threshold: 32,
+            goal_threshold: 32,
+            miniscope: true,
+            fewest_paths_first: true,
+        }
+    }
+}
+
+/// A problem's clauses, and the means to trace them back to it.
+#[derive(Clone, Debug)]
+pub struct Clausification {
+    pub clause_set: ClauseSet,
+    form: ClauseForm,
+    /// In the order of their clauses.
+    units: Vec<Unit>,
+    answer_variables: FnvHashMap<usize, Vec<Option<Variable>>>,
+}
+
+/// What is converted in one go: a premise, or all the conjectures together.
+#[derive(Clone, Copy, Debug)]
+struct Unit {
+    /// The index of the premise, or of the first conjecture.
+    input: usize,
+    first_clause: usize,
+    first_symbol: Symbol,
+}
+
+pub fn clausify(problem: &Problem) -> Clausification {
+    clausify_as(problem, ClauseForm::default())
+}
+
+/// Clauses come in the order of their formulas, with all conjectures at the place of the first.
+pub fn clausify_as(problem: &Problem, form: ClauseForm) -> Clausification {
+    let mut symbols = Declare::new(problem.signature.clone());
+    let mut clauses = Vec::new();
+    let mut units = Vec::with_capacity(problem.formulas.len());
+    let mut answer_variables = FnvHashMap::default();
+    let first_conjecture = conjectures(problem).next();
+    for (input, stated) in problem.formulas.iter().enumerate() {
+        if stated.role.is_to_be_proved() && Some(input) != first_conjecture {
+            continue;
+        }
+        units.push(Unit { input, first_clause: clauses.len(), first_symbol: symbols.upcoming() });
+        let Assumption { formula, from_goal, asked } = Assumption::new(problem, input);
+        let named = naming::name(&formula, form.threshold(from_goal), &mut symbols);
+        for (part, mut nnf) in named.parts().enumerate() {
+            for clause in form.matrix(&mut nnf, &mut symbols).clauses() {
+                if part == 0 && !asked.is_empty() {
+                    answer_variables.insert(clauses.len(), clause.renamed(&asked));
+                }
+                clauses.push(Clause { literals: clause.into_search_order(), from_goal });
+            }
+        }
+    }
+    let clause_set = ClauseSet { signature: symbols.into_signature(), clauses };
+    Clausification { clause_set, form, units, answer_variables }
+}
+
+impl Clausification {
+    /// For a clause of a negated question: what each of the outer existential variables became,
+    /// or `None` for one that the clause does not constrain. Each instance of such a clause in a
+    /// refutation gives one alternative of the answer. Clauses that only define a name give none.
+    pub fn answer_variables(&self, clause: usize) -> Option<&[Option<Variable>]> {
+        self.answer_variables.get(&clause).map(Vec::as_slice)
+    }
+}
+
+impl ClauseForm {
+    fn threshold(self, from_goal: bool) -> u64 {
+        if from_goal { self.goal_threshold } else { self.premise_threshold }
+    }
+
+    /// Leaves `nnf` miniscoped, with a witness for each existential variable.
+    fn matrix<'a>(self, nnf: &mut Nnf<'a>, symbols: &mut impl NewSymbols) -> Matrix<'a> {
+        if self.miniscope {
+            miniscope::miniscope(nnf);
+        }
+        let mut matrix = skolemize::skolemize(nnf, symbols);
+        if self.fewest_paths_first {
+            matrix.shape.put_fewest_paths_first();
+        }
+        matrix
+    }
+}
+
+/// What a refutation may assume on account of one [`Unit`].
+struct Assumption<'a> {
+    /// Its binders have distinct variables.
+    formula: Cow<'a, Formula>,
+    from_goal: bool,
+    /// The outer existential variables of the questions.
+    asked: Vec<Variable>,
+}
+
+impl<'a> Assumption<'a> {
+    fn new(problem: &'a Problem, input: usize) -> Self {
+        let stated = &problem.formulas[input];
+        if !stated.role.is_to_be_proved() {
+            let from_goal = stated.role == Role::NegatedConjecture;
+            return Self { formula: Cow::Borrowed(&stated.formula), from_goal, asked: Vec::new() };
+        }
+        let (mut goals, mut asked, mut unused) = (Vec::new(), Vec::new(), 0);
+        for conjecture in conjectures(problem).map(|index| &problem.formulas[index]) {
+            let mut goal = conjecture.formula.clone();
+            shift_variables(&mut goal, unused, &mut unused);
+            let mut rest = &goal;
+            while let (Role::Question, Formula::Exists(variables, body)) = (conjecture.role, rest) {
+                asked.extend(variables);
+                rest = body;
+            }
+            goals.push(goal);
+        }
+        let goal = if goals.len() == 1 { goals.remove(0) } else { Formula::And(goals) };
+        Self { formula: Cow::Owned(Formula::Not(Box::new(goal))), from_goal: true, asked }
+    }
+}
+
+fn conjectures(problem: &Problem) -> impl Iterator<Item = usize> {
+    (0..problem.formulas.len()).filter(|&index| problem.formulas[index].role.is_to_be_proved())
+}
+
+/// Adds `offset` to every variable, and raises `unused` above them all.
+fn shift_variables(formula: &mut Formula, offset: u32, unused: &mut u32) {
+    let shift = |variable: Variable| Variable { index: variable.index + offset, ..variable };
+    let operands = match formula {
+        Formula::Constant(_) => return,
+        Formula::Atom(atom) => {
+            *atom = atom.substitute(&mut |variable| Term::Variable(shift(variable)));
+            return;
+        }
+        Formula::Not(operand) => std::slice::from_mut(&mut **operand),
+        Formula::And(operands) | Formula::Or(operands) => operands,
+        Formula::Implies(operands) | Formula::Equivalent(operands) => &mut operands[..],
+        Formula::ForAll(variables, body) | Formula::Exists(variables, body) => {
+            for variable in variables {
+                *variable = shift(*variable);
+                *unused = (*unused).max(variable.index + 1);
+            }
+            std::slice::from_mut(&mut **body)
+        }
+    };
+    operands.iter_mut().for_each(|operand| shift_variables(operand, offset, unused));
+}
