@@ -8,7 +8,14 @@ mod input;
 
 mod logic;
 
+mod search;
+
 mod stack;
+
+mod tableau;
+
+#[cfg(test)]
+mod testing;
 
 mod status;
 

@@ -1,0 +1,180 @@
+//! Best-first search: always expand the leaf with the greatest `Σ ln π − λ·g`, where `π` is the
+//! policy along the way there and `g` is the size of the leaf's tableau.
+//!
+//! The search keeps one *line* from the root to the current leaf, and the tableau at its end. It
+//! climbs only until no better leaf lies outside, so of equally good leaves it takes a near one.
+//!
+//! Invariant: scores are exact off the line, and are refreshed on it while climbing.
+
+use super::tree::{DEAD, Node, NodeId, Ranking, SCORE_UNIT, Score, Tree, WORST};
+use super::{Counters, End};
+use crate::tableau::{Action, Choice, Mark, Tableau};
+
+/// A node on the line.
+struct Stop {
+    node: NodeId,
+    /// The tableau at this node.
+    mark: Mark,
+    /// The score, counted from this node's parent, of the best leaf that is not below this node.
+    rival: Score,
+}
+
+/// A node that lacks a policy.
+pub struct Question {
+    /// The actions that lead there from the empty tableau.
+    pub actions: Vec<Action>,
+    /// The same way, by rank among siblings. Unlike an index it cannot come to mean another node
+    /// when pruned ones are reused.
+    ranks: Vec<u32>,
+}
+
+/// The answer to a [`Question`].
+pub struct Policy {
+    pub question: Question,
+    /// One for each legal action, or none to leave the node as it is.
+    pub logits: Vec<f32>,
+}
+
+pub struct BestFirst<'a> {
+    tableau: Tableau<'a>,
+    tree: Tree,
+    /// Never empty; it ends at the best leaf between expansions.
+    line: Vec<Stop>,
+    /// `λ`, as a score.
+    size_penalty: Score,
+    choices: Vec<Choice>,
+    counters: Counters,
+}
+
+impl<'a> BestFirst<'a> {
+    pub fn new(tableau: Tableau<'a>, lambda: f32, max_bytes: usize) -> Self {
+        Self {
+            line: vec![Stop { node: Tree::ROOT, mark: tableau.mark(), rival: DEAD }],
+            tableau,
+            tree: Tree::new(max_bytes),
+            size_penalty: (lambda * SCORE_UNIT) as Score,
+            choices: Vec::new(),
+            counters: Counters::default(),
+        }
+    }
+
+    pub fn counters(&self) -> Counters {
+        self.counters
+    }
+
+    pub fn tree_bytes(&self) -> usize {
+        self.tree.bytes()
+    }
+
+    /// Ends the search. A large tree is freed on another thread, so that the answer need not wait.
+    pub fn discard(self) {
+        let tree = self.tree;
+        if tree.bytes() > 16 << 20 {
+            _ = std::thread::Builder::new().spawn(move || drop(tree));
+        }
+    }
+
+    /// Makes up to `budget` expansions.
+    pub fn advance(&mut self, budget: u64) -> Result<(), End> {
+        for _ in 0..budget {
+            self.expand()?;
+            self.select()?;
+        }
+        Ok(())
+    }
+
+    /// Makes all the legal children of the current leaf.
+    fn expand(&mut self) -> Result<(), End> {
+        self.tableau.legal_actions(&mut self.choices);
+        self.counters.expansions += 1;
+        self.counters.children += self.choices.len() as u64;
+        if let Some(closing) = self.choices.iter().find(|choice| choice.size == 0) {
+            return Err(End::Closed(
+                self.actions(self.line.len()).chain([closing.action]).collect(),
+            ));
+        }
+        let leaf = self.last().node;
+        let children = self.choices.iter().map(|choice| {
+            let cost = i64::from(self.size_penalty) * i64::from(choice.size);
+            Node::leaf(choice.action, (-cost).max(WORST.into()) as Score)
+        });
+        self.tree.expand(leaf, children).map_err(|_| End::OutOfMemory)
+    }
+
+    /// Moves from the expanded node at the end of the line to the best leaf.
+    fn select(&mut self) -> Result<(), End> {
+        let mut ranking = self.climb()?;
+        self.tableau.undo_to(self.last().mark);
+        loop {
+            self.descend(ranking);
+            if self.tree[ranking.best].is_leaf() {
+                return Ok(());
+            }
+            ranking = self.tree.refresh(ranking.best).expect("the best child is alive");
+        }
+    }
+
+    /// Shortens the line until the best leaf lies below its end, pruning dead ends on the way.
+    fn climb(&mut self) -> Result<Ranking, End> {
+        loop {
+            let Stop { node, rival, .. } = *self.last();
+            match self.tree.refresh(node) {
+                Some(ranking) if self.tree[node].score >= rival => return Ok(ranking),
+                _ if node == Tree::ROOT => return Err(End::Exhausted),
+                _ => self.line.pop(),
+            };
+        }
+    }
+
+    fn descend(&mut self, Ranking { best, runner_up }: Ranking) {
+        let parent = self.last();
+        let rival = runner_up.max(parent.rival - Score::from(self.tree[parent.node].prior));
+        self.tableau.apply(self.tree[best].action);
+        self.line.push(Stop { node: best, mark: self.tableau.mark(), rival });
+    }
+
+    fn last(&self) -> &Stop {
+        self.line.last().expect("the root stays on the line")
+    }
+
+    /// The actions along the first `stops` nodes of the line.
+    fn actions(&self, stops: usize) -> impl Iterator<Item = Action> {
+        self.line[1..stops].iter().map(|stop| self.tree[stop.node].action)
+    }
+
+    /// The first node on the way to the best leaf that has a choice to make and no policy.
+    pub fn question(&self) -> Option<Question> {
+        let depth = self.line.iter().position(|stop| {
+            let mut alive = self.tree.children(stop.node).iter().filter(|child| !child.is_dead());
+            !self.tree[stop.node].evaluated && alive.nth(1).is_some()
+        })?;
+        let steps = self.line[..=depth].windows(2);
+        Some(Question {
+            actions: self.actions(depth + 1).collect(),
+            ranks: steps.map(|step| self.tree.rank(step[0].node, step[1].node)).collect(),
+        })
+    }
+
+    /// Writes a policy into the tree, unless its node has been pruned, and moves to the leaf that
+    /// is now the best.
+    pub fn annotate(&mut self, Policy { question, logits }: Policy) {
+        self.counters.evaluations += u64::from(!logits.is_empty());
+        let mut way = vec![Tree::ROOT];
+        for rank in question.ranks {
+            let Some(child) = self.tree[way[way.len() - 1]].child(rank) else { return };
+            way.push(child);
+        }
+        self.line.pop();
+        for stop in self.line.drain(1..).rev() {
+            self.tree.refresh(stop.node);
+        }
+        self.tree.annotate(way[way.len() - 1], &logits);
+        for &node in way.iter().rev() {
+            self.tree.refresh(node);
+        }
+        self.select().expect("a policy kills no leaf");
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,90 @@
+use super::*;
+use crate::tableau::{ClauseId, Matrix};
+use crate::testing::{Generator, seeds, verbatim_clauses};
+
+/// The greatest `Σ ln π − λ·g` of any live leaf below `node`, from the priors and sizes alone.
+fn best_below(tree: &Tree, node: NodeId, tableau: &mut Tableau) -> Option<Score> {
+    if tree[node].is_leaf() {
+        return Some(-(tableau.branch().size() as Score) * SCORE_UNIT as Score);
+    }
+    let before = tableau.mark();
+    let children = (0..).map_while(|rank| tree[node].child(rank));
+    let scores = children.filter(|&child| !tree[child].is_dead()).filter_map(|child| {
+        tableau.apply(tree[child].action);
+        let below = best_below(tree, child, tableau);
+        tableau.undo_to(before);
+        below.map(|score| score + Score::from(tree[child].prior))
+    });
+    scores.max()
+}
+
+#[test]
+fn the_best_leaf_is_expanded_however_late_policies_arrive() {
+    let mut annotations = 0;
+    for seed in seeds(150) {
+        let mut generator = Generator::new(seed);
+        let matrix = Matrix::new(&verbatim_clauses(&generator.satisfiable_problem()));
+        let empty = || Tableau::new(&matrix, [0, 1, 2].map(ClauseId).into());
+        let (mut search, mut pending) = (BestFirst::new(empty(), 1.0, usize::MAX), Vec::new());
+        for _ in 0..40 {
+            if search.advance(generator.rng.u64(1..4)).is_err() {
+                break;
+            }
+            pending.extend(search.question());
+            if generator.rng.bool() && !pending.is_empty() {
+                let question = pending.swap_remove(generator.rng.usize(..pending.len()));
+                let (mut tableau, mut choices) = (empty(), Vec::new());
+                question.actions.iter().for_each(|&action| tableau.apply(action));
+                tableau.legal_actions(&mut choices);
+                let logits = choices.iter().map(|_| 6.0 * generator.rng.f32()).collect();
+                search.annotate(Policy { question, logits });
+                annotations += 1;
+            }
+            let priors = search.line.iter().map(|stop| Score::from(search.tree[stop.node].prior));
+            let current = priors.sum::<Score>() - search.tableau.branch().size() as Score * 256;
+            assert_eq!(
+                best_below(&search.tree, Tree::ROOT, &mut empty()),
+                Some(current),
+                "seed {seed}"
+            );
+        }
+    }
+    assert!(annotations > 500, "only {annotations} policies arrived");
+}
+
+const ENDLESS: &str =
+    "cnf(s,axiom,p(a)). cnf(f,axiom,~p(X) | p(f(X))). cnf(g,axiom,~p(X) | p(g(X))).";
+
+#[test]
+fn a_policy_becomes_log_probabilities() {
+    let matrix = Matrix::new(&verbatim_clauses(ENDLESS));
+    let mut search = BestFirst::new(Tableau::new(&matrix, [ClauseId(0)].into()), 1.0, usize::MAX);
+    search.advance(2).unwrap();
+    let question = search.question().unwrap();
+    assert_eq!(question.actions.len(), 1, "the root has no choice to make");
+    search.annotate(Policy { question, logits: vec![5.0, 5.0 + 3f32.ln()] });
+    let priors = search.tree.children(search.line[1].node).iter().map(|child| child.prior);
+    assert_eq!(priors.collect::<Vec<_>>(), [0.25f32, 0.75].map(|p| (p.ln() * SCORE_UNIT) as i16));
+    assert_eq!(search.tree.rank(search.line[1].node, search.last().node), 1);
+}
+
+#[test]
+fn the_tree_stays_within_its_memory() {
+    let matrix = Matrix::new(&verbatim_clauses(ENDLESS));
+    let mut search = BestFirst::new(Tableau::new(&matrix, [ClauseId(0)].into()), 1.0, 200_000);
+    assert_eq!(search.advance(u64::MAX), Err(End::OutOfMemory));
+    assert!((199_000..=200_000).contains(&search.tree_bytes()));
+}
+
+#[test]
+fn dead_ends_give_their_nodes_back() {
+    let rung = |i| {
+        format!("cnf(a,axiom,~p{i}(X) | p{0}(f(X))). cnf(b,axiom,~p{i}(X) | p{0}(g(X))).", i + 1)
+    };
+    let text = format!("cnf(s,axiom,p0(a)). {}", (0..12).map(rung).collect::<String>());
+    let matrix = Matrix::new(&verbatim_clauses(&text));
+    // With no price on size the search goes depth first, so few nodes are alive at a time.
+    let mut search = BestFirst::new(Tableau::new(&matrix, [ClauseId(0)].into()), 0.0, 1_000);
+    assert_eq!(search.advance(u64::MAX), Err(End::Exhausted));
+    assert_eq!(search.counters().expansions, 1 << 13);
+}

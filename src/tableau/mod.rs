@@ -1,0 +1,143 @@
+//! The calculus: connection tableaux with lazy paramodulation. `docs/calculus.md` states the rules.
+//!
+//! One tableau serves a whole search. It lists its legal actions, applies one, and returns to any
+//! earlier state by [`Tableau::undo_to`]. Once its vectors have grown, none of this allocates.
+
+mod action;
+mod branch;
+mod candidates;
+mod constraints;
+mod index;
+mod matrix;
+mod order;
+mod replay;
+mod rules;
+mod terms;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+pub use action::{Action, Rule};
+pub use branch::Literal;
+pub use matrix::{ClauseId, Matrix};
+pub use replay::Vertex;
+pub use terms::{Term, Variable};
+
+use branch::{Branch, BranchMark};
+use constraints::{Constraints, ConstraintsMark};
+use terms::{Terms, TermsMark};
+
+pub struct Tableau<'a> {
+    matrix: &'a Matrix,
+    starts: Arc<[ClauseId]>,
+    terms: Terms,
+    constraints: Constraints,
+    branch: Branch,
+    /// Scratch space for `legal_actions`.
+    candidates: Vec<Action>,
+}
+
+/// A state that a tableau can return to, for as long as it has not returned to an earlier one.
+#[derive(Clone, Copy)]
+pub struct Mark {
+    terms: TermsMark,
+    constraints: ConstraintsMark,
+    branch: BranchMark,
+}
+
+/// A legal action and its effect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Choice {
+    pub action: Action,
+    /// Open branches plus path length afterwards. At 0 the tableau is closed.
+    pub size: u32,
+}
+
+impl<'a> Tableau<'a> {
+    /// The empty tableau, which may start from any of `starts`.
+    pub fn new(matrix: &'a Matrix, starts: Arc<[ClauseId]>) -> Self {
+        Self {
+            matrix,
+            starts,
+            terms: matrix.terms.clone(),
+            constraints: Constraints::default(),
+            branch: Branch::default(),
+            candidates: Vec::new(),
+        }
+    }
+
+    pub fn set_starts(&mut self, starts: Arc<[ClauseId]>) {
+        self.starts = starts;
+    }
+
+    pub fn matrix(&self) -> &'a Matrix {
+        self.matrix
+    }
+
+    pub fn terms(&self) -> &Terms {
+        &self.terms
+    }
+
+    pub fn branch(&self) -> &Branch {
+        &self.branch
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark {
+            terms: self.terms.mark(),
+            constraints: self.constraints.mark(),
+            branch: self.branch.mark(),
+        }
+    }
+
+    pub fn undo_to(&mut self, mark: Mark) {
+        self.terms.undo_to(mark.terms);
+        self.constraints.undo_to(mark.constraints);
+        self.branch.undo_to(mark.branch);
+    }
+
+    /// Takes a candidate action and returns whether it was legal. If not, the tableau is fit only
+    /// to be undone.
+    #[must_use]
+    pub fn try_apply(&mut self, action: Action) -> bool {
+        let copy = self.terms.variable_count();
+        let legal = (!action.rule().demands_regularity() || self.demand_regularity())
+            && self.constrain::<true>(action);
+        if legal {
+            self.grow(action, copy);
+        }
+        legal
+    }
+
+    /// Takes an action that `legal_actions` listed for this state.
+    pub fn apply(&mut self, action: Action) {
+        assert!(self.try_apply(action), "{action:?} was legal when it was listed");
+    }
+
+    /// Fills `choices` with the legal actions, in an order that depends only on the state.
+    pub fn legal_actions(&mut self, choices: &mut Vec<Choice>) {
+        choices.clear();
+        self.keep_legal(Self::unrestricted_candidates, choices);
+        // The regularity conditions are the same for all other actions, so they are imposed once.
+        let before = self.constraints.mark();
+        if self.branch.depth() > 0 && self.demand_regularity() {
+            self.keep_legal(Self::regular_candidates, choices);
+        }
+        self.constraints.undo_to(before);
+    }
+
+    fn keep_legal(&mut self, list: fn(&Self, &mut Vec<Action>), choices: &mut Vec<Choice>) {
+        let mut candidates = std::mem::take(&mut self.candidates);
+        list(self, &mut candidates);
+        let before = self.terms.mark();
+        for action in candidates.drain(..) {
+            let legal = self.constrain::<false>(action);
+            self.terms.undo_to(before);
+            if legal {
+                choices.push(Choice { action, size: self.size_after(action) });
+            }
+        }
+        self.candidates = candidates;
+    }
+}

@@ -1,0 +1,297 @@
+//! Terms with shared structure, and the bindings of their variables.
+//!
+//! A clause is never copied: a copy is the clause's own nodes, read with an offset that is added
+//! to every variable. Bindings are never applied to stored terms either; readers look through them.
+//!
+//! Invariants: a variable is bound exactly when it is on the trail, no binding is cyclic, and of
+//! two variables it is the younger that gets bound.
+
+use std::ops::Range;
+
+use crate::logic::Symbol;
+
+/// A variable of the tableau. Greater is younger.
+pub type Variable = u32;
+
+/// A variable, or one occurrence of an application.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(align(8))]
+pub struct Term {
+    node: u32,
+    /// The variable itself, or what to add to the variables below `node`.
+    offset: u32,
+}
+
+impl Term {
+    const VARIABLE: u32 = u32::MAX;
+    const UNBOUND: Self = Self { node: u32::MAX - 1, offset: 0 };
+
+    pub fn variable(variable: Variable) -> Self {
+        Self { node: Self::VARIABLE, offset: variable }
+    }
+
+    pub fn as_variable(self) -> Option<Variable> {
+        (self.node == Self::VARIABLE).then_some(self.offset)
+    }
+
+    /// The same term in the clause copy whose variables start at `offset`.
+    pub fn shifted(self, offset: Variable) -> Self {
+        Self { node: self.node, offset: self.offset + offset }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Node {
+    head: Symbol,
+    first_argument: u32,
+    arity: u32,
+    /// The number of applications here and below, as stored.
+    positions: u32,
+    ground: bool,
+}
+
+impl Node {
+    fn slots(&self) -> Range<usize> {
+        self.first_argument as usize..self.first_argument as usize + self.arity as usize
+    }
+}
+
+/// An application within a stored term, by its rank in preorder. The term itself is at 0.
+pub type Position = u32;
+
+#[derive(Clone, Default)]
+pub struct Terms {
+    nodes: Vec<Node>,
+    arguments: Vec<Term>,
+    /// Never shrinks, so that making variables is only a matter of counting.
+    bindings: Vec<Term>,
+    variables: u32,
+    trail: Vec<Variable>,
+}
+
+#[derive(Clone, Copy)]
+pub struct TermsMark {
+    nodes: u32,
+    arguments: u32,
+    variables: u32,
+    trail: u32,
+}
+
+impl Terms {
+    pub fn mark(&self) -> TermsMark {
+        TermsMark {
+            nodes: self.nodes.len() as u32,
+            arguments: self.arguments.len() as u32,
+            variables: self.variables,
+            trail: self.trail.len() as u32,
+        }
+    }
+
+    #[inline]
+    pub fn undo_to(&mut self, mark: TermsMark) {
+        for &variable in &self.trail[mark.trail as usize..] {
+            self.bindings[variable as usize] = Term::UNBOUND;
+        }
+        self.trail.truncate(mark.trail as usize);
+        self.nodes.truncate(mark.nodes as usize);
+        self.arguments.truncate(mark.arguments as usize);
+        self.variables = mark.variables;
+    }
+
+    pub fn bound_since(&self, mark: TermsMark) -> &[Variable] {
+        &self.trail[mark.trail as usize..]
+    }
+
+    pub fn variable_count(&self) -> u32 {
+        self.variables
+    }
+
+    /// Makes `count` variables and returns the first.
+    #[inline]
+    pub fn fresh_variables(&mut self, count: u32) -> Variable {
+        let first = self.variables;
+        self.variables += count;
+        if self.bindings.len() < self.variables as usize {
+            self.bindings.resize(self.variables as usize, Term::UNBOUND);
+        }
+        first
+    }
+
+    pub fn fresh_variable(&mut self) -> Term {
+        Term::variable(self.fresh_variables(1))
+    }
+
+    /// A variable that stands for `term`, and so offers no position to rewrite.
+    pub fn hide(&mut self, term: Term) -> Term {
+        if term.as_variable().is_some() {
+            return term;
+        }
+        let variable = self.fresh_variables(1);
+        self.bind(variable, term);
+        Term::variable(variable)
+    }
+
+    pub fn application(&mut self, head: Symbol, arguments: impl IntoIterator<Item = Term>) -> Term {
+        let first = self.arguments.len();
+        self.arguments.extend(arguments);
+        self.finish_application(head, first)
+    }
+
+    fn finish_application(&mut self, head: Symbol, first: usize) -> Term {
+        let arity = (self.arguments.len() - first) as u32;
+        let mut node =
+            Node { head, first_argument: first as u32, arity, positions: 1, ground: true };
+        for &argument in &self.arguments[first..] {
+            node.positions += self.position_count(argument);
+            node.ground &= argument.as_variable().is_none() && self.node(argument).ground;
+        }
+        self.nodes.push(node);
+        Term { node: self.nodes.len() as u32 - 1, offset: 0 }
+    }
+
+    fn node(&self, application: Term) -> &Node {
+        &self.nodes[application.node as usize]
+    }
+
+    pub fn head(&self, application: Term) -> Symbol {
+        self.node(application).head
+    }
+
+    pub fn arity(&self, application: Term) -> usize {
+        self.node(application).arity as usize
+    }
+
+    pub fn argument(&self, application: Term, index: usize) -> Term {
+        self.arguments[self.node(application).first_argument as usize + index]
+            .shifted(application.offset)
+    }
+
+    pub fn arguments(&self, application: Term) -> impl ExactSizeIterator<Item = Term> + Clone {
+        let stored = &self.arguments[self.node(application).slots()];
+        stored.iter().map(move |argument| argument.shifted(application.offset))
+    }
+
+    pub fn binding(&self, variable: Variable) -> Option<Term> {
+        self.bindings.get(variable as usize).copied().filter(|&term| term != Term::UNBOUND)
+    }
+
+    /// Follows bindings to an application or an unbound variable.
+    #[inline]
+    pub fn resolve(&self, mut term: Term) -> Term {
+        while let Some(binding) = term.as_variable().and_then(|variable| self.binding(variable)) {
+            term = binding;
+        }
+        term
+    }
+
+    fn bind(&mut self, variable: Variable, term: Term) {
+        debug_assert!(self.binding(variable).is_none());
+        self.bindings[variable as usize] = term;
+        self.trail.push(variable);
+    }
+
+    /// Whether `test` holds of some unbound variable of `term`.
+    pub fn any_variable(&self, term: Term, test: &mut impl FnMut(Variable) -> bool) -> bool {
+        let term = self.resolve(term);
+        match term.as_variable() {
+            Some(variable) => test(variable),
+            None => {
+                !self.node(term).ground
+                    && self.arguments(term).any(|argument| self.any_variable(argument, test))
+            }
+        }
+    }
+
+    pub fn occurs(&self, variable: Variable, term: Term) -> bool {
+        self.any_variable(term, &mut |other| other == variable)
+    }
+
+    /// A failure may leave bindings behind, to be undone by the caller.
+    #[inline]
+    pub fn unify(&mut self, left: Term, right: Term) -> bool {
+        let (left, right) = (self.resolve(left), self.resolve(right));
+        match (left.as_variable(), right.as_variable()) {
+            _ if left == right => true,
+            (Some(x), Some(y)) => {
+                self.bind(x.max(y), Term::variable(x.min(y)));
+                true
+            }
+            (Some(x), None) => self.bind_unless_cyclic(x, right),
+            (None, Some(y)) => self.bind_unless_cyclic(y, left),
+            (None, None) => self.unify_applications(left, right),
+        }
+    }
+
+    #[inline]
+    fn bind_unless_cyclic(&mut self, variable: Variable, application: Term) -> bool {
+        let acyclic = self.node(application).ground || !self.occurs(variable, application);
+        if acyclic {
+            self.bind(variable, application);
+        }
+        acyclic
+    }
+
+    fn unify_applications(&mut self, left: Term, right: Term) -> bool {
+        let (left_node, right_node) = (*self.node(left), *self.node(right));
+        left_node.head == right_node.head
+            && left_node.slots().zip(right_node.slots()).all(|(i, j)| {
+                let left = self.arguments[i].shifted(left.offset);
+                self.unify(left, self.arguments[j].shifted(right.offset))
+            })
+    }
+}
+
+/// Basic positions: these read terms as stored, and never look through a binding.
+impl Terms {
+    fn position_count(&self, term: Term) -> u32 {
+        if term.as_variable().is_some() { 0 } else { self.node(term).positions }
+    }
+
+    /// Visits the applications strictly below `atom`.
+    pub fn for_each_target(&self, atom: Term, visit: &mut impl FnMut(Position, Term)) {
+        self.visit_below(atom, &mut 0, visit);
+    }
+
+    fn visit_below(&self, term: Term, last: &mut Position, visit: &mut impl FnMut(Position, Term)) {
+        for argument in self.arguments(term).filter(|term| term.as_variable().is_none()) {
+            *last += 1;
+            visit(*last, argument);
+            self.visit_below(argument, last, visit);
+        }
+    }
+
+    /// The argument that holds `position`, and the position within it.
+    fn descend(&self, term: Term, position: Position) -> (usize, Position) {
+        let mut position = position - 1;
+        for (index, argument) in self.arguments(term).enumerate() {
+            match position.checked_sub(self.position_count(argument)) {
+                Some(rest) => position = rest,
+                None => return (index, position),
+            }
+        }
+        unreachable!("the position lies within the term")
+    }
+
+    pub fn at(&self, mut term: Term, mut position: Position) -> Term {
+        while position > 0 {
+            let (index, within) = self.descend(term, position);
+            (term, position) = (self.argument(term, index), within);
+        }
+        term
+    }
+
+    /// A new term with `replacement` at `position`, sharing everything off the way there.
+    pub fn replace(&mut self, term: Term, position: Position, replacement: Term) -> Term {
+        if position == 0 {
+            return replacement;
+        }
+        let (index, within) = self.descend(term, position);
+        let replaced = self.replace(self.argument(term, index), within, replacement);
+        let first = self.arguments.len();
+        for slot in self.node(term).slots() {
+            self.arguments.push(self.arguments[slot].shifted(term.offset));
+        }
+        self.arguments[first + index] = replaced;
+        self.finish_application(self.head(term), first)
+    }
+}

@@ -1,0 +1,133 @@
+//! Problems for tests: written out, or drawn at random.
+
+use std::ops::Range;
+
+use fastrand::Rng;
+
+use crate::input;
+use crate::logic::{Clause, ClauseSet, Formula, Literal, Problem, Role};
+
+/// The seeds of a property test. `LAZYCOP_TEST_SCALE` multiplies their number.
+pub fn seeds(count: u64) -> Range<u64> {
+    let scale = std::env::var("LAZYCOP_TEST_SCALE").map_or(1, |scale| scale.parse().unwrap());
+    0..count * scale
+}
+
+pub fn problem(text: &str) -> Problem {
+    input::read_bytes("test.p", text.as_bytes(), &[]).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// Reads clauses exactly as they are written, which the clausifier does not promise.
+pub fn verbatim_clauses(text: &str) -> ClauseSet {
+    fn collect(formula: &Formula, positive: bool, literals: &mut Vec<Literal>) {
+        match formula {
+            Formula::Atom(atom) => literals.push(Literal { positive, atom: atom.clone() }),
+            Formula::Not(operand) => collect(operand, !positive, literals),
+            Formula::Or(operands) => operands.iter().for_each(|f| collect(f, positive, literals)),
+            Formula::ForAll(_, body) => collect(body, positive, literals),
+            _ => panic!("not a clause"),
+        }
+    }
+    let Problem { signature, formulas, .. } = problem(text);
+    let clauses = formulas.iter().map(|input| {
+        let mut literals = Vec::new();
+        collect(&input.formula, true, &mut literals);
+        Clause { literals, from_goal: input.role == Role::NegatedConjecture }
+    });
+    ClauseSet { signature, clauses: clauses.collect() }
+}
+
+const VARIABLES: [&str; 2] = ["X", "Y"];
+const FUNCTIONS: [(&str, usize); 5] = [("a", 0), ("b", 0), ("c", 0), ("f", 1), ("g", 2)];
+const PREDICATES: [(&str, usize); 6] = [("r", 0), ("s", 0), ("t", 0), ("p", 1), ("q", 2), ("=", 2)];
+
+/// Draws small clauses, and knows their truth in one finite interpretation of its own choosing.
+pub struct Generator {
+    pub rng: Rng,
+    domain: usize,
+    /// For each function and then each predicate, its values.
+    tables: Vec<Vec<usize>>,
+    predicates: Range<usize>,
+}
+
+/// Some text, and its value under each assignment to the variables.
+type Evaluated<T> = (String, Vec<T>);
+
+impl Generator {
+    pub fn new(seed: u64) -> Self {
+        let mut rng = Rng::with_seed(seed);
+        let domain = rng.usize(2..4);
+        let ranges = FUNCTIONS.map(|_| domain).into_iter().chain(PREDICATES.map(|_| 2));
+        let tables = ranges.map(|range| (0..domain * domain).map(|_| rng.usize(..range)).collect());
+        let tables = tables.collect();
+        let predicates = [0..4, 0..5, 0..6, 3..6, 5..6][rng.usize(..5)].clone();
+        Self { rng, domain, tables, predicates }
+    }
+
+    fn application(
+        &mut self,
+        name: &str,
+        arity: usize,
+        table: usize,
+        depth: u32,
+    ) -> Evaluated<usize> {
+        let arguments: Vec<_> = (0..arity).map(|_| self.term(depth)).collect();
+        let texts: Vec<&str> = arguments.iter().map(|argument| argument.0.as_str()).collect();
+        let values = (0..self.domain.pow(2)).map(|assignment| {
+            let value = |index: usize| arguments[index].1[assignment];
+            let row = (0..arity).fold(0, |row, index| row * self.domain + value(index));
+            if name == "=" { usize::from(value(0) == value(1)) } else { self.tables[table][row] }
+        });
+        let text = match (name, arity) {
+            ("=", _) => texts.join(" = "),
+            (_, 0) => name.into(),
+            _ => format!("{name}({})", texts.join(",")),
+        };
+        (text, values.collect())
+    }
+
+    pub fn term(&mut self, depth: u32) -> Evaluated<usize> {
+        if self.rng.usize(..3) == 0 {
+            let (index, domain) = (self.rng.usize(..2), self.domain);
+            let values = (0..domain.pow(2)).map(|both| [both / domain, both % domain][index]);
+            return (VARIABLES[index].into(), values.collect());
+        }
+        let index = self.rng.usize(..if depth == 0 { 3 } else { 5 });
+        self.application(FUNCTIONS[index].0, FUNCTIONS[index].1, index, depth.saturating_sub(1))
+    }
+
+    fn clause(&mut self) -> Evaluated<bool> {
+        let (mut texts, mut truth) = (Vec::new(), vec![false; self.domain.pow(2)]);
+        for _ in 0..self.rng.usize(1..4) {
+            let (index, positive) = (self.rng.usize(self.predicates.clone()), self.rng.bool());
+            let ((name, arity), depth) = (PREDICATES[index], self.rng.u32(..3));
+            let (text, values) = self.application(name, arity, FUNCTIONS.len() + index, depth);
+            texts.push(if positive { text } else { format!("~ {text}") });
+            truth
+                .iter_mut()
+                .zip(values)
+                .for_each(|(truth, value)| *truth |= positive == (value == 1));
+        }
+        (texts.join(" | "), truth)
+    }
+
+    fn clauses(&mut self, count: Range<usize>, keep: fn(&[bool]) -> bool) -> String {
+        let count = self.rng.usize(count);
+        let kept = std::iter::repeat_with(|| self.clause()).filter(|(_, truth)| keep(truth));
+        let line = |(index, (text, _))| {
+            let role = if index == 0 { "negated_conjecture" } else { "axiom" };
+            format!("cnf(c{index},{role},{text}).\n")
+        };
+        kept.take(count).enumerate().map(line).collect()
+    }
+
+    /// A problem that may or may not have a model.
+    pub fn any_problem(&mut self) -> String {
+        self.clauses(3..12, |_| true)
+    }
+
+    /// A problem that is true in the generator's interpretation.
+    pub fn satisfiable_problem(&mut self) -> String {
+        self.clauses(4..24, |truth| truth.iter().all(|&holds| holds))
+    }
+}
