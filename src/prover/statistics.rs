@@ -1,0 +1,32 @@
+//! What a run did.
+
+use std::time::Duration;
+
+use crate::search::Counters;
+
+/// Figures about one run.
+#[derive(Clone, Debug, Default)]
+pub struct Statistics {
+    pub(super) clauses: usize,
+    pub(super) counters: Counters,
+    pub(super) tree_bytes: usize,
+    pub(super) proof_steps: usize,
+    pub(super) backend: Option<&'static str>,
+    pub(super) search_time: Duration,
+}
+
+impl Statistics {
+    /// Each figure's name and value.
+    pub fn entries(&self) -> Vec<(&'static str, String)> {
+        vec![
+            ("clauses", self.clauses.to_string()),
+            ("expansions", self.counters.expansions.to_string()),
+            ("children", self.counters.children.to_string()),
+            ("evaluations", self.counters.evaluations.to_string()),
+            ("backend", self.backend.unwrap_or("none").to_string()),
+            ("tree bytes", self.tree_bytes.to_string()),
+            ("proof steps", self.proof_steps.to_string()),
+            ("search seconds", format!("{:.6}", self.search_time.as_secs_f64())),
+        ]
+    }
+}
