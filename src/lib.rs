@@ -20,3 +20,11 @@ mod testing;
 mod status;
 
 mod proof;
+
+/// What the benchmarks need. Not part of the supported interface.
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::guidance::examples;
+    pub use crate::guidance::graph::Graph;
+    pub use crate::guidance::network::{Network, Weights};
+}

@@ -3,7 +3,7 @@
 mod encode;
 mod evaluator;
 pub mod examples;
-mod graph;
+pub mod graph;
 pub mod network;
 mod tensors;
 

@@ -1,42 +1,72 @@
 //! The policy network: a graph goes in, and one logit for each action comes out.
 
-mod reference;
+mod cpu;
+#[allow(unsafe_code)]
+mod cuda;
+mod plan;
+mod simd;
+#[cfg(test)]
+mod tests;
 mod weights;
 
+pub use cuda::GpuError;
 pub use weights::{Weights, WeightsError};
 
 use super::graph::Graph;
-
-/// Why the GPU cannot be used.
-#[derive(Debug, thiserror::Error)]
-#[error("no usable GPU: {0}")]
-pub struct GpuError(String);
+use cpu::{Cpu, InstructionSet};
+use cuda::Cuda;
+use plan::Plan;
 
 /// A policy network on one back end, with the buffers that it reuses between graphs.
 pub struct Network {
-    weights: Weights,
+    backend: Backend,
+    blocks: usize,
+    plan: Plan,
     logits: Vec<f32>,
 }
 
+enum Backend {
+    Cpu(Cpu),
+    Cuda(Box<Cuda>),
+}
+
 impl Network {
-    /// Runs on the calling thread.
+    /// Runs on the calling thread, with the best instructions that the processor has.
     pub fn cpu(weights: &Weights) -> Self {
-        Self { weights: weights.clone(), logits: Vec::new() }
+        Self::every_cpu(weights).next().expect("the portable code runs anywhere")
+    }
+
+    /// One network for each instruction set that the processor has, fastest first.
+    pub fn every_cpu(weights: &Weights) -> impl Iterator<Item = Self> {
+        InstructionSet::available()
+            .map(|set| Self::new(weights, Backend::Cpu(Cpu::new(weights, set))))
     }
 
     /// Runs on the first CUDA device.
-    pub fn cuda(_weights: &Weights) -> Result<Self, GpuError> {
-        Err(GpuError("this build has no CUDA back end".into()))
+    pub fn cuda(weights: &Weights) -> Result<Self, GpuError> {
+        Ok(Self::new(weights, Backend::Cuda(Box::new(Cuda::new(weights)?))))
     }
 
-    /// The back end, for statistics.
+    fn new(weights: &Weights, backend: Backend) -> Self {
+        Self { backend, blocks: weights.blocks, plan: Plan::default(), logits: Vec::new() }
+    }
+
+    /// The back end: `avx512`, `avx2`, `portable` or `cuda`.
     pub fn name(&self) -> &'static str {
-        "portable"
+        match &self.backend {
+            Backend::Cpu(cpu) => cpu.instructions.name(),
+            Backend::Cuda(_) => "cuda",
+        }
     }
 
-    /// One logit for each of `graph.actions`.
+    /// One logit for each of `graph.actions`. Huge weights can make them infinite or NaN.
     pub fn logits(&mut self, graph: &Graph) -> Result<&[f32], GpuError> {
-        self.logits = reference::logits(&self.weights, graph);
+        self.plan.rebuild(graph, self.blocks);
+        self.logits.resize(graph.actions.len(), 0.0);
+        match &mut self.backend {
+            Backend::Cpu(cpu) => cpu.evaluate(&self.plan, &mut self.logits),
+            Backend::Cuda(cuda) => cuda.evaluate(&self.plan, &mut self.logits)?,
+        }
         Ok(&self.logits)
     }
 }

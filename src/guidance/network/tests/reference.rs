@@ -1,7 +1,7 @@
 //! The network written as its definition, in double precision: the twin of every back end.
 
-use super::Weights;
 use crate::guidance::graph::Graph;
+use crate::guidance::network::Weights;
 
 pub fn logits(weights: &Weights, graph: &Graph) -> Vec<f32> {
     let channels = weights.channels;

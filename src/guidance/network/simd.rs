@@ -1,0 +1,176 @@
+//! Arithmetic on sixteen floats at once, for each instruction set.
+
+use super::weights::LANES;
+
+/// Sixteen channels in memory: one cache line.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(64))]
+pub struct Lanes(pub [f32; LANES]);
+
+/// An instruction set. Holding a value of the type proves that the processor has it.
+///
+/// Code that is generic over this must be `#[inline(always)]` all the way up to [`Simd::enable`].
+pub trait Simd: Copy {
+    /// Sixteen channels in registers.
+    type Vector: Copy;
+
+    /// Calls `work` from a function that is compiled for this instruction set.
+    fn enable(self, work: impl FnOnce());
+    fn load(self, lanes: &Lanes) -> Self::Vector;
+    fn store(self, vector: Self::Vector) -> Lanes;
+    fn splat(self, value: f32) -> Self::Vector;
+    fn add(self, left: Self::Vector, right: Self::Vector) -> Self::Vector;
+    fn multiply(self, left: Self::Vector, right: Self::Vector) -> Self::Vector;
+    fn max(self, left: Self::Vector, right: Self::Vector) -> Self::Vector;
+    fn add_product(
+        self,
+        sum: Self::Vector,
+        left: Self::Vector,
+        right: Self::Vector,
+    ) -> Self::Vector;
+}
+
+/// Plain loops, which the compiler vectorises for the target's baseline.
+#[derive(Clone, Copy)]
+pub struct Portable;
+
+#[inline(always)]
+fn pairwise(mut left: Lanes, right: Lanes, operation: impl Fn(f32, f32) -> f32) -> Lanes {
+    for lane in 0..LANES {
+        left.0[lane] = operation(left.0[lane], right.0[lane]);
+    }
+    left
+}
+
+impl Simd for Portable {
+    type Vector = Lanes;
+
+    fn enable(self, work: impl FnOnce()) {
+        work();
+    }
+
+    #[inline(always)]
+    fn load(self, lanes: &Lanes) -> Lanes {
+        *lanes
+    }
+
+    #[inline(always)]
+    fn store(self, vector: Lanes) -> Lanes {
+        vector
+    }
+
+    #[inline(always)]
+    fn splat(self, value: f32) -> Lanes {
+        Lanes([value; LANES])
+    }
+
+    #[inline(always)]
+    fn add(self, left: Lanes, right: Lanes) -> Lanes {
+        pairwise(left, right, |left, right| left + right)
+    }
+
+    #[inline(always)]
+    fn multiply(self, left: Lanes, right: Lanes) -> Lanes {
+        pairwise(left, right, |left, right| left * right)
+    }
+
+    #[inline(always)]
+    fn max(self, left: Lanes, right: Lanes) -> Lanes {
+        pairwise(left, right, |left, right| if left > right { left } else { right })
+    }
+
+    #[inline(always)]
+    fn add_product(self, sum: Lanes, left: Lanes, right: Lanes) -> Lanes {
+        // Where it is not an instruction, `mul_add` is a slow library call.
+        self.add(sum, self.multiply(left, right))
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code)]
+pub mod x86 {
+    use std::arch::x86_64::*;
+    use std::mem::transmute;
+
+    use super::{Lanes, Simd};
+
+    /// Defines an instruction set in which a vector is the listed `$register`s.
+    macro_rules! instruction_set {
+        ($name:ident, [$($feature:tt),+], $vector:ty, [$($register:tt),+],
+         $splat:ident, $add:ident, $multiply:ident, $max:ident, $multiply_add:ident) => {
+            #[derive(Clone, Copy)]
+            pub struct $name(());
+
+            impl $name {
+                pub fn detect() -> Option<Self> {
+                    ($(is_x86_feature_detected!($feature))&&+).then_some(Self(()))
+                }
+            }
+
+            impl Simd for $name {
+                type Vector = $vector;
+
+                fn enable(self, work: impl FnOnce()) {
+                    $(#[target_feature(enable = $feature)])+
+                    fn enabled(work: impl FnOnce()) {
+                        work();
+                    }
+                    // SAFETY: only `detect` makes `self`, so the processor has the features.
+                    unsafe { enabled(work) }
+                }
+
+                #[inline(always)]
+                fn load(self, lanes: &Lanes) -> $vector {
+                    // SAFETY: both types are sixteen floats.
+                    unsafe { transmute::<Lanes, $vector>(*lanes) }
+                }
+
+                #[inline(always)]
+                fn store(self, vector: $vector) -> Lanes {
+                    // SAFETY: both types are sixteen floats.
+                    unsafe { transmute::<$vector, Lanes>(vector) }
+                }
+
+                #[inline(always)]
+                fn splat(self, value: f32) -> $vector {
+                    // SAFETY: as in `enable`.
+                    [unsafe { $splat(value) }; _]
+                }
+
+                #[inline(always)]
+                fn add(self, left: $vector, right: $vector) -> $vector {
+                    // SAFETY: as in `enable`.
+                    unsafe { [$($add(left[$register], right[$register])),+] }
+                }
+
+                #[inline(always)]
+                fn multiply(self, left: $vector, right: $vector) -> $vector {
+                    // SAFETY: as in `enable`.
+                    unsafe { [$($multiply(left[$register], right[$register])),+] }
+                }
+
+                #[inline(always)]
+                fn max(self, left: $vector, right: $vector) -> $vector {
+                    // SAFETY: as in `enable`.
+                    unsafe { [$($max(left[$register], right[$register])),+] }
+                }
+
+                #[inline(always)]
+                fn add_product(self, sum: $vector, left: $vector, right: $vector) -> $vector {
+                    // SAFETY: as in `enable`.
+                    unsafe { [$($multiply_add(left[$register], right[$register], sum[$register])),+] }
+                }
+            }
+        };
+    }
+
+    instruction_set! {
+        Avx512, ["avx512f"], [__m512; 1], [0],
+        _mm512_set1_ps, _mm512_add_ps, _mm512_mul_ps, _mm512_max_ps, _mm512_fmadd_ps
+    }
+
+    instruction_set! {
+        Avx2, ["avx2", "fma"], [__m256; 2], [0, 1],
+        _mm256_set1_ps, _mm256_add_ps, _mm256_mul_ps, _mm256_max_ps, _mm256_fmadd_ps
+    }
+}
