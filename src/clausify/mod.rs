@@ -9,9 +9,13 @@ mod matrix;
 mod miniscope;
 mod naming;
 mod nnf;
+#[cfg(test)]
+pub mod random;
 mod render;
 mod skolemize;
 mod symbols;
+#[cfg(test)]
+mod tests;
 
 use std::borrow::Cow;
 
@@ -163,22 +167,15 @@ fn conjectures(problem: &Problem) -> impl Iterator<Item = usize> {
 /// Adds `offset` to every variable, and raises `unused` above them all.
 fn shift_variables(formula: &mut Formula, offset: u32, unused: &mut u32) {
     let shift = |variable: Variable| Variable { index: variable.index + offset, ..variable };
-    let operands = match formula {
-        Formula::Constant(_) => return,
-        Formula::Atom(atom) => {
-            *atom = atom.substitute(&mut |variable| Term::Variable(shift(variable)));
-            return;
-        }
-        Formula::Not(operand) => std::slice::from_mut(&mut **operand),
-        Formula::And(operands) | Formula::Or(operands) => operands,
-        Formula::Implies(operands) | Formula::Equivalent(operands) => &mut operands[..],
-        Formula::ForAll(variables, body) | Formula::Exists(variables, body) => {
+    match formula {
+        Formula::Atom(atom) => *atom = atom.substitute(&mut |old| Term::Variable(shift(old))),
+        Formula::ForAll(variables, _) | Formula::Exists(variables, _) => {
             for variable in variables {
                 *variable = shift(*variable);
                 *unused = (*unused).max(variable.index + 1);
             }
-            std::slice::from_mut(&mut **body)
         }
-    };
-    operands.iter_mut().for_each(|operand| shift_variables(operand, offset, unused));
+        _ => {}
+    }
+    formula.operands_mut().iter_mut().for_each(|operand| shift_variables(operand, offset, unused));
 }

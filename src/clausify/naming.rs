@@ -254,19 +254,12 @@ impl Chooser {
 
 /// Relies on binders having distinct variables.
 fn add_free_variables(formula: &Formula, free: &mut FnvHashSet<Variable>) {
+    formula.operands().iter().for_each(|operand| add_free_variables(operand, free));
     match formula {
-        Formula::Constant(_) => {}
         Formula::Atom(atom) => atom.for_each_variable(&mut |variable| _ = free.insert(variable)),
-        Formula::Not(operand) => add_free_variables(operand, free),
-        Formula::And(operands) | Formula::Or(operands) => {
-            operands.iter().for_each(|operand| add_free_variables(operand, free));
-        }
-        Formula::Implies(operands) | Formula::Equivalent(operands) => {
-            operands.iter().for_each(|operand| add_free_variables(operand, free));
-        }
-        Formula::ForAll(variables, body) | Formula::Exists(variables, body) => {
-            add_free_variables(body, free);
+        Formula::ForAll(variables, _) | Formula::Exists(variables, _) => {
             variables.iter().for_each(|variable| _ = free.remove(variable));
         }
+        _ => {}
     }
 }

@@ -1,5 +1,7 @@
 //! Formulas.
 
+use std::slice;
+
 use super::{Atom, Variable};
 
 /// TPTP's other connectives are spelled with these: `a <~> b` is `~(a <=> b)`, and so on.
@@ -14,4 +16,29 @@ pub enum Formula {
     Equivalent(Box<[Formula; 2]>),
     ForAll(Vec<Variable>, Box<Formula>),
     Exists(Vec<Variable>, Box<Formula>),
+}
+
+impl Formula {
+    /// The immediate subformulas.
+    pub fn operands(&self) -> &[Formula] {
+        match self {
+            Self::Constant(_) | Self::Atom(_) => &[],
+            Self::Not(body) | Self::ForAll(_, body) | Self::Exists(_, body) => {
+                slice::from_ref(body)
+            }
+            Self::And(operands) | Self::Or(operands) => operands,
+            Self::Implies(sides) | Self::Equivalent(sides) => &sides[..],
+        }
+    }
+
+    pub fn operands_mut(&mut self) -> &mut [Formula] {
+        match self {
+            Self::Constant(_) | Self::Atom(_) => &mut [],
+            Self::Not(body) | Self::ForAll(_, body) | Self::Exists(_, body) => {
+                slice::from_mut(body)
+            }
+            Self::And(operands) | Self::Or(operands) => operands,
+            Self::Implies(sides) | Self::Equivalent(sides) => &mut sides[..],
+        }
+    }
 }

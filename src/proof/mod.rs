@@ -1,3 +1,4 @@
+mod clausal;
 mod ground;
 mod kernel;
 #[cfg(test)]
