@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::clausal;
 use crate::logic::{
     Atom, Derivation, Inference, Literal, Problem, Signature, Sort, Statement, Step, Symbol, Term,
     Variable,
@@ -16,12 +17,29 @@ pub struct BadStep {
 
 type Verdict = Result<(), &'static str>;
 
-pub fn verify(
+/// Checks that every step holds, and that the last is the empty clause.
+pub fn verify_refutation(
+    problem: &Problem,
+    signature: &Signature,
+    derivation: &Derivation,
+) -> Result<(), BadStep> {
+    verify_steps(problem, signature, derivation)?;
+    match derivation.steps.last().map(clause) {
+        Some(Some([])) => Ok(()),
+        _ => Err(BadStep {
+            index: derivation.steps.len().saturating_sub(1),
+            reason: "it is the last step, but not the empty clause",
+        }),
+    }
+}
+
+pub fn verify_steps(
     problem: &Problem,
     signature: &Signature,
     derivation: &Derivation,
 ) -> Result<(), BadStep> {
     let steps = &derivation.steps;
+    let mut clausal = clausal::Checker::new(problem, signature, steps);
     for (index, step) in steps.iter().enumerate() {
         let verdict = match step.inference {
             _ if step.parents.iter().any(|&parent| parent >= index) => {
@@ -30,17 +48,11 @@ pub fn verify(
             Inference::Instantiate | Inference::Tautology | Inference::Resolve => {
                 verify_clause(step, steps, signature)
             }
-            _ => Ok(()),
+            _ => clausal.verify(index),
         };
         verdict.map_err(|reason| BadStep { index, reason })?;
     }
-    match steps.last().map(|last| &last.statement) {
-        Some(Statement::Clause(literals)) if literals.is_empty() => Ok(()),
-        _ => Err(BadStep {
-            index: steps.len().saturating_sub(1),
-            reason: "it is the last step, but not the empty clause",
-        }),
-    }
+    Ok(())
 }
 
 pub fn verify_clause(step: &Step, steps: &[Step], signature: &Signature) -> Verdict {

@@ -1,5 +1,67 @@
+//! Proofs: making them from what a search found, verifying them, and writing them down.
+//!
+//! Only [`kernel`] and [`clausal`] are trusted, and they share no code with the search or the clausifier.
+
+mod answers;
+mod certify;
 mod clausal;
 mod ground;
 mod kernel;
-#[cfg(test)]
-mod testing;
+mod labels;
+mod names;
+mod saved;
+mod tstp;
+
+use std::fmt::Display;
+
+pub use certify::{Flaw, certify};
+pub use saved::{Rejection, check_saved};
+pub use tstp::clause_form;
+
+use crate::logic::{Derivation, Print, Problem, Signature, Statement};
+use tstp::Listing;
+
+/// A refutation of a problem, every step of which has been verified.
+#[derive(Clone, Debug)]
+pub struct Proof {
+    listing: Listing,
+    answers: Option<String>,
+}
+
+impl Proof {
+    fn new(
+        problem: &Problem,
+        signature: Signature,
+        derivation: Derivation,
+        answers: Option<String>,
+    ) -> Result<Self, Flaw> {
+        kernel::verify_refutation(problem, &signature, &derivation).map_err(|bad| {
+            let statement = match &derivation.steps[bad.index].statement {
+                Statement::Formula(formula) => formula.display(&signature).to_string(),
+                Statement::Clause(literals) => literals.display(&signature).to_string(),
+            };
+            Flaw::BadStep { statement, reason: bad.reason.into() }
+        })?;
+        Ok(Self { listing: Listing::new(problem, signature, derivation), answers })
+    }
+
+    /// The whole derivation in TSTP syntax. Each formula is one line, ending in a newline.
+    pub fn tstp(&self) -> impl Display + '_ {
+        self.listing.all()
+    }
+
+    /// Likewise, but only the input formulas that the proof uses.
+    pub fn core(&self) -> impl Display + '_ {
+        self.listing.inputs()
+    }
+
+    /// Whether the proof needs the conjecture. If not, the premises contradict each other.
+    pub fn uses_conjecture(&self) -> bool {
+        self.listing.uses_conjecture()
+    }
+
+    /// For a question, the list of answer tuples in SZS syntax, such as `[[a,b]|_]`.
+    pub fn answers(&self) -> Option<String> {
+        self.answers.clone()
+    }
+}

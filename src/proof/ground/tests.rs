@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::refute;
 use crate::logic::*;
 use crate::proof::kernel;
-use crate::proof::testing::seeds;
+use crate::testing::seeds;
 
 /// Declares each symbol at its first use.
 #[derive(Default)]

@@ -1,0 +1,266 @@
+//! Derivations and clause sets as TSTP text, one formula to a line.
+
+use std::collections::BTreeSet;
+use std::fmt::{self, Display, Formatter};
+
+use fnv::FnvHashSet;
+
+use super::labels;
+use super::names::Supply;
+use crate::clausify::Clausification;
+use crate::input::canonical;
+use crate::logic::{
+    Atom, Derivation, Formula, Inference, Literal, Print, Problem, Role, Signature, Sort, Source,
+    Statement, Step, Symbol, Term,
+};
+use crate::stack::with_room;
+
+/// The clause form of a problem, as a problem in TPTP syntax.
+pub fn clause_form<'a>(
+    problem: &'a Problem,
+    clausification: &'a Clausification,
+) -> impl Display + 'a {
+    let (signature, clauses) =
+        (&clausification.clause_set.signature, &clausification.clause_set.clauses);
+    let print = move |out: &mut Formatter| {
+        let mut names = Supply::avoiding("c", problem.formulas.iter().map(|input| &*input.name));
+        let mut vocabulary = Vocabulary::new(signature);
+        clauses.iter().for_each(|clause| vocabulary.add_clause(&clause.literals));
+        vocabulary.declare(&mut names, out)?;
+        for clause in clauses {
+            let role = if clause.from_goal { "negated_conjecture" } else { "axiom" };
+            open_clause(&names.fresh(), role, &clause.literals, signature, out)?;
+            out.write_str(").\n")?;
+        }
+        Ok(())
+    };
+    fmt::from_fn(move |out| with_room(|| print(out)))
+}
+
+/// A derivation, with all that it takes to print it.
+#[derive(Clone, Debug)]
+pub struct Listing {
+    signature: Signature,
+    steps: Vec<Step>,
+    /// For each of the first steps, the input formula that it states.
+    leaves: Vec<Leaf>,
+    /// Avoids the names of all the problem's formulas, since other checkers look leaves up by name.
+    names: Supply,
+}
+
+#[derive(Clone, Debug)]
+struct Leaf {
+    name: String,
+    role: Role,
+    source: Source,
+}
+
+impl Listing {
+    pub fn new(problem: &Problem, signature: Signature, derivation: Derivation) -> Self {
+        let leaves = derivation.steps.iter().map_while(|step| {
+            let Inference::Input(index) = step.inference else { return None };
+            let input = &problem.formulas[index];
+            Some(Leaf { name: input.name.clone(), role: input.role, source: input.source.clone() })
+        });
+        let names = Supply::avoiding("s", problem.formulas.iter().map(|input| &*input.name));
+        Self { signature, leaves: leaves.collect(), steps: derivation.steps, names }
+    }
+
+    pub fn uses_conjecture(&self) -> bool {
+        self.leaves.iter().any(|leaf| leaf.role.is_to_be_proved())
+    }
+
+    pub fn all(&self) -> impl Display + '_ {
+        fmt::from_fn(|out| with_room(|| self.print(self.steps.len(), out)))
+    }
+
+    /// The formulas that the user wrote, which come before the implicit ones.
+    pub fn inputs(&self) -> impl Display + '_ {
+        let written = self.leaves.iter().filter(|leaf| leaf.source != Source::DistinctObjects);
+        let count = written.count();
+        fmt::from_fn(move |out| with_room(|| self.print(count, out)))
+    }
+
+    fn print(&self, count: usize, out: &mut Formatter) -> fmt::Result {
+        let (steps, mut supply) = (&self.steps[..count], self.names.clone());
+        let mut vocabulary = Vocabulary::new(&self.signature);
+        steps.iter().for_each(|step| vocabulary.add_statement(&step.statement));
+        vocabulary.declare(&mut supply, out)?;
+
+        // A problem may repeat a name, but a derivation may not.
+        let mut taken = FnvHashSet::default();
+        let mut names = Vec::with_capacity(count);
+        for (index, step) in steps.iter().enumerate() {
+            let leaf = self.leaves.get(index);
+            names.push(match leaf {
+                Some(leaf) if taken.insert(canonical(&leaf.name)) => leaf.name.clone(),
+                _ => supply.fresh(),
+            });
+            let role = leaf.map_or_else(|| labels::role(&step.inference), |leaf| leaf.role);
+            let role = labels::role_name(role);
+            open_statement(&names[index], role, &step.statement, &self.signature, out)?;
+            match leaf {
+                Some(leaf) => leaf_source(leaf, out)?,
+                None => self.step_source(step, &names, out)?,
+            }
+            out.write_str(").\n")?;
+        }
+        Ok(())
+    }
+
+    fn step_source(&self, step: &Step, names: &[String], out: &mut Formatter) -> fmt::Result {
+        let (signature, rule) = (&self.signature, labels::rule(&step.inference));
+        match step.inference {
+            Inference::Tautology => return write!(out, ", introduced({rule},[],[])"),
+            Inference::Define(predicate) => {
+                let name = &signature[predicate].name;
+                return write!(out, ", introduced({rule},[new_symbols(definition,[{name}])],[])");
+            }
+            _ => {}
+        }
+        write!(out, ", inference({rule},[status({})", labels::status(&step.inference))?;
+        if let Inference::Skolemize(variable, term @ Term::Application(head, _)) = &step.inference {
+            let (name, term) = (&signature[*head].name, term.display(signature));
+            write!(out, ",new_symbols(skolem,[{name}]),skolemize({variable},{term})")?;
+        }
+        let parents: Vec<_> = step.parents.iter().map(|&parent| &*names[parent]).collect();
+        write!(out, "],[{}])", parents.join(","))
+    }
+}
+
+fn leaf_source(leaf: &Leaf, out: &mut Formatter) -> fmt::Result {
+    match &leaf.source {
+        // CoqHammer allows no space before the name. Sledgehammer knows no escapes, and starts a
+        // comment at any `%`.
+        Source::File(path) => {
+            let is_awkward = |c| !matches!(c, ' '..='~') || matches!(c, '\'' | '%' | '\\');
+            write!(out, ", file('{}',{})", path.replace(is_awkward, "_"), leaf.name)
+        }
+        Source::DistinctObjects => write!(out, ", introduced(tautology,[distinct_objects],[])"),
+    }
+}
+
+/// Writes an annotated formula up to the end of its statement.
+fn open_statement(
+    name: &str,
+    role: &str,
+    statement: &Statement,
+    signature: &Signature,
+    out: &mut Formatter,
+) -> fmt::Result {
+    match statement {
+        Statement::Clause(literals) => open_clause(name, role, literals, signature, out),
+        Statement::Formula(formula) => {
+            let language = if signature.is_typed() { "tff" } else { "fof" };
+            write!(out, "{language}({name}, {role}, {}", formula.display(signature))
+        }
+    }
+}
+
+fn open_clause(
+    name: &str,
+    role: &str,
+    literals: &[Literal],
+    signature: &Signature,
+    out: &mut Formatter,
+) -> fmt::Result {
+    let clause = literals.display(signature);
+    if !signature.is_typed() {
+        return write!(out, "cnf({name}, {role}, {clause}");
+    }
+    let mut variables = BTreeSet::new();
+    for literal in literals {
+        literal.atom.for_each_variable(&mut |variable| _ = variables.insert(variable));
+    }
+    if variables.is_empty() {
+        return write!(out, "tff({name}, {role}, {clause}");
+    }
+    let variables: Vec<_> = variables.iter().map(|v| v.display(signature).to_string()).collect();
+    write!(out, "tff({name}, {role}, ! [{}] : ({clause})", variables.join(","))
+}
+
+/// The sorts and symbols that some formulas use.
+struct Vocabulary<'a> {
+    signature: &'a Signature,
+    sorts: BTreeSet<Sort>,
+    symbols: BTreeSet<Symbol>,
+}
+
+impl<'a> Vocabulary<'a> {
+    fn new(signature: &'a Signature) -> Self {
+        Self { signature, sorts: BTreeSet::new(), symbols: BTreeSet::new() }
+    }
+
+    /// Whatever involves only `$i` needs no declaration, and numerals may not have one.
+    fn declare(&self, names: &mut Supply, out: &mut Formatter) -> fmt::Result {
+        let sort_name = |&sort: &Sort| self.signature.sort_name(sort);
+        for sort in self.sorts.iter().filter(|&&sort| sort != Sort::INDIVIDUAL) {
+            writeln!(out, "tff({}, type, {}: $tType).", names.fresh(), sort_name(sort))?;
+        }
+        for declaration in self.symbols.iter().map(|&symbol| &self.signature[symbol]) {
+            let arguments: Vec<_> = declaration.arguments.iter().map(sort_name).collect();
+            let result = declaration.result.as_ref().map_or("$o", sort_name);
+            write!(out, "tff({}, type, {}: ", names.fresh(), declaration.name)?;
+            match arguments[..] {
+                [] => writeln!(out, "{result})."),
+                [argument] => writeln!(out, "{argument} > {result})."),
+                _ => writeln!(out, "({}) > {result}).", arguments.join(" * ")),
+            }?;
+        }
+        Ok(())
+    }
+
+    fn add_statement(&mut self, statement: &Statement) {
+        match statement {
+            Statement::Formula(formula) => self.add_formula(formula),
+            Statement::Clause(literals) => self.add_clause(literals),
+        }
+    }
+
+    fn add_clause(&mut self, literals: &[Literal]) {
+        literals.iter().for_each(|literal| self.add_atom(&literal.atom));
+    }
+
+    fn add_formula(&mut self, formula: &Formula) {
+        match formula {
+            Formula::Constant(_) => {}
+            Formula::Atom(atom) => self.add_atom(atom),
+            Formula::Not(operand) => self.add_formula(operand),
+            Formula::And(operands) | Formula::Or(operands) => {
+                operands.iter().for_each(|operand| self.add_formula(operand));
+            }
+            Formula::Implies(operands) | Formula::Equivalent(operands) => {
+                operands.iter().for_each(|operand| self.add_formula(operand));
+            }
+            Formula::ForAll(variables, body) | Formula::Exists(variables, body) => {
+                self.sorts.extend(variables.iter().map(|variable| variable.sort));
+                self.add_formula(body);
+            }
+        }
+    }
+
+    fn add_atom(&mut self, atom: &Atom) {
+        if let Atom::Predicate(predicate, _) = atom {
+            self.add_symbol(*predicate);
+        }
+        atom.arguments().iter().for_each(|argument| self.add_term(argument));
+    }
+
+    fn add_term(&mut self, term: &Term) {
+        match term {
+            Term::Variable(variable) => _ = self.sorts.insert(variable.sort),
+            Term::Application(head, arguments) => {
+                self.add_symbol(*head);
+                arguments.iter().for_each(|argument| self.add_term(argument));
+            }
+        }
+    }
+
+    fn add_symbol(&mut self, symbol: Symbol) {
+        let declaration = &self.signature[symbol];
+        let sorts = declaration.arguments.iter().chain(&declaration.result);
+        if sorts.clone().any(|&sort| sort != Sort::INDIVIDUAL) && self.symbols.insert(symbol) {
+            self.sorts.extend(sorts);
+        }
+    }
+}
