@@ -8,6 +8,8 @@ mod input;
 
 mod logic;
 
+mod prover;
+
 mod search;
 
 mod stack;

@@ -193,3 +193,60 @@ fn kind(rule: Rule) -> Kind {
         Rule::InLazy | Rule::OutLazy => Kind::LazyParamodulation,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tableau::Matrix;
+    use crate::testing::verbatim_clauses;
+
+    /// The graph after starting from the first clause, as sorted edges between kinds.
+    fn edges_after_start(text: &str) -> (Graph, Vec<[u8; 2]>) {
+        let matrix = Matrix::new(&verbatim_clauses(text));
+        let (mut tableau, mut choices) = (Tableau::new(&matrix, [ClauseId(0)].into()), Vec::new());
+        tableau.legal_actions(&mut choices);
+        tableau.apply(choices[0].action);
+        tableau.legal_actions(&mut choices);
+        let graph = encode(&tableau, &choices).unwrap();
+        let kinds = |edge: &[u32; 2]| edge.map(|node| graph.kinds[node as usize]);
+        let mut edges: Vec<_> = graph.edges.iter().map(kinds).collect();
+        edges.sort_unstable();
+        (graph, edges)
+    }
+
+    #[test]
+    fn an_extension_joins_the_goal_to_its_mate() {
+        use Kind::*;
+        let (graph, edges) = edges_after_start("cnf(s,axiom,p(a)). cnf(n,axiom,~p(X)).");
+        let mut expected = [
+            [Clause, Predicate],
+            [Predicate, Application],
+            [Application, Symbol],
+            [Application, Argument],
+            [Symbol, Argument],
+            [Argument, Application],
+            [Application, Symbol],
+            [Predicate, StrictExtension],
+            [StrictExtension, Negation],
+            [Clause, Negation],
+            [Negation, Predicate],
+            [Predicate, Application],
+            [Application, Symbol],
+            [Application, Argument],
+            [Symbol, Argument],
+            [Argument, Variable],
+        ]
+        .map(|edge| edge.map(|kind| kind as u8));
+        expected.sort_unstable();
+        assert_eq!(edges, expected);
+        assert_eq!(graph.kinds.len(), 14);
+    }
+
+    #[test]
+    fn equal_terms_in_different_places_are_different_targets() {
+        let (graph, _) = edges_after_start("cnf(s,axiom,p(a,a)). cnf(e,axiom,a = b).");
+        let targets = graph.edges.iter().filter(|[source, _]| graph.actions.contains(source));
+        let targets: Vec<u32> = targets.map(|&[_, target]| target).collect();
+        assert!(matches!(targets[..], [first, second] if first != second));
+    }
+}

@@ -182,3 +182,65 @@ fn serve(
         });
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::End;
+    use crate::testing::{Generator, seeds, verbatim_clauses};
+
+    fn compile(text: &str) -> Arc<Matrix> {
+        Arc::new(Matrix::new(&verbatim_clauses(text)))
+    }
+
+    fn search<'a>(matrix: &'a Matrix, starts: &Arc<[ClauseId]>) -> BestFirst<'a> {
+        BestFirst::new(Tableau::new(matrix, starts.clone()), 1.0, usize::MAX)
+    }
+
+    /// Nodes are pruned and reused, and searches replaced, while policies are on their way.
+    #[test]
+    fn a_finite_search_visits_the_same_nodes_whatever_the_policy() {
+        let (weights, mut evaluations) = (Arc::new(Weights::built_in()), 0);
+        for seed in seeds(60) {
+            let mut generator = Generator::new(seed);
+            let matrix = compile(&generator.satisfiable_problem());
+            let mut evaluator =
+                Evaluator::start(matrix.clone(), Guidance::Cpu, Some(weights.clone()));
+            for starts in [[0, 1], [2, 3], [1, 2]].map(|ids| Arc::from(ids.map(ClauseId))) {
+                let (mut alone, mut guided) = (search(&matrix, &starts), search(&matrix, &starts));
+                if alone.advance(2_000).is_ok() {
+                    continue;
+                }
+                while guided.advance(generator.rng.u64(1..4)).is_ok() {
+                    evaluator.exchange(&mut guided, &starts);
+                    if evaluator.busy && generator.rng.usize(..8) == 0 {
+                        let mut arrival = channel::Select::new();
+                        arrival.recv(&evaluator.replies);
+                        arrival.ready();
+                    }
+                }
+                assert_eq!(
+                    guided.counters().expansions,
+                    alone.counters().expansions,
+                    "seed {seed}"
+                );
+                evaluations += guided.counters().evaluations;
+            }
+        }
+        assert!(evaluations > 20, "only {evaluations} policies arrived");
+    }
+
+    #[test]
+    fn the_search_outlives_a_panic_in_the_evaluator() {
+        let matrix = compile("cnf(a,axiom,p). cnf(b,axiom,q). cnf(c,axiom,~q).");
+        let starts = Arc::from([0, 1].map(ClauseId));
+        // This evaluator lacks the clauses that it will be asked about.
+        let mut evaluator = Evaluator::start(compile(""), Guidance::Cpu, None);
+        let mut search = search(&matrix, &starts);
+        search.advance(1).unwrap();
+        evaluator.exchange(&mut search, &starts);
+        assert!(evaluator.replies.recv().is_err());
+        evaluator.exchange(&mut search, &starts);
+        assert!(matches!(search.advance(10), Err(End::Closed(_))));
+    }
+}

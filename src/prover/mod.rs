@@ -4,6 +4,8 @@ mod picture;
 mod run;
 mod statistics;
 mod strategy;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -69,16 +71,19 @@ fn prove_in_place(problem: &Problem, options: &Options) -> Result<Outcome, Prove
     let matrix = Arc::new(Matrix::new(&clausification.clause_set));
     let (verdict, statistics) = run::refute(&clausification.clause_set, &matrix, options)?;
     let status = status(problem, &verdict);
-    let mut outcome = Outcome { status, proof: None, statistics, examples: Vec::new(), picture: None };
+    let mut outcome =
+        Outcome { status, proof: None, statistics, examples: Vec::new(), picture: None };
     if let Verdict::Closed { starts, actions } = verdict {
         let tableau = || Tableau::new(&matrix, starts.clone());
-        outcome.proof = Some(proof::certify(problem, &clausification, &tableau().instances(&actions))?);
+        outcome.proof =
+            Some(proof::certify(problem, &clausification, &tableau().instances(&actions))?);
         outcome.statistics.proof_steps = actions.len();
         if options.collect_examples {
             outcome.examples = guidance::examples_from(tableau(), &actions);
         }
         if options.draw_tableau {
-            outcome.picture = Some(picture::graphviz(&matrix.signature, &tableau().vertices(&actions)));
+            outcome.picture =
+                Some(picture::graphviz(&matrix.signature, &tableau().vertices(&actions)));
         }
     }
     Ok(outcome)

@@ -18,7 +18,10 @@ const SLICE: u64 = 16;
 const GUIDANCE_DELAY: Duration = Duration::from_millis(10);
 
 pub enum Verdict {
-    Closed { starts: Arc<[ClauseId]>, actions: Vec<Action> },
+    Closed {
+        starts: Arc<[ClauseId]>,
+        actions: Vec<Action>,
+    },
     /// A complete search has run out, so the clauses have a model.
     Saturated,
     Undecided(Status),
@@ -85,7 +88,11 @@ impl Run<'_> {
             }
         }
         // With equations, regularity and tautology deletion are not known to be complete.
-        Ok(if self.matrix.has_equations() { Verdict::Undecided(Status::GaveUp) } else { Verdict::Saturated })
+        Ok(if self.matrix.has_equations() {
+            Verdict::Undecided(Status::GaveUp)
+        } else {
+            Verdict::Saturated
+        })
     }
 
     /// Returns `None` if the search is exhausted.
