@@ -7,3 +7,8 @@ pub const STACK_BYTES: usize = 64 << 20;
 pub fn with_room<T>(work: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(STACK_BYTES / 2, STACK_BYTES, work)
 }
+
+/// Runs `work` on this thread with at least `bytes` of stack, which may be more than usual.
+pub fn with_room_for<T>(bytes: usize, work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(bytes, bytes.max(STACK_BYTES), work)
+}

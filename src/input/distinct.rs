@@ -23,7 +23,8 @@ pub fn interpret_constants(problem: &mut Problem) {
     let objects: Vec<_> = starting(|name| name.starts_with(b"\"")).collect();
 
     let all_pairs = objects.len() * objects.len().saturating_sub(1) / 2;
-    problem.is_approximate = numerals > 1 || system_symbols > 0 || all_pairs > MAX_PAIRS;
+    let numerals_differ = numerals > 0 && numerals + objects.len() > 1;
+    problem.is_approximate = numerals_differ || system_symbols > 0 || all_pairs > MAX_PAIRS;
     if all_pairs > 0 {
         let premises = disequations(problem, &useful_pairs(problem, objects));
         problem.formulas.extend(premises);

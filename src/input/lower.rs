@@ -143,9 +143,6 @@ impl<'a> Lowering<'a, '_> {
             ("$true", []) => Ok(Formula::Constant(true)),
             ("$false", []) => Ok(Formula::Constant(false)),
             ("$distinct", [_, ..]) => self.distinct(head, arguments),
-            _ if head.starts_with('"') => {
-                Err(self.text.error(Status::SyntaxError, head, "expected a formula, found a term"))
-            }
             _ => {
                 let predicate = self.symbol(head, arguments.len(), true)?;
                 Ok(Formula::Atom(Atom::Predicate(predicate, self.arguments(predicate, arguments)?)))
@@ -154,7 +151,7 @@ impl<'a> Lowering<'a, '_> {
     }
 
     fn equation(&mut self, positive: bool, left: Node, right: Node) -> Lowered<Formula> {
-        let first = self.term(left, None)?;
+        let first = self.side(left)?;
         let second = self.comparable_term(right, &first)?;
         let equation = Formula::Atom(Atom::equality(first, second));
         let is_negated = self.text.is_negated(self.text.token(left.first_word()));
@@ -162,7 +159,7 @@ impl<'a> Lowering<'a, '_> {
     }
 
     fn distinct(&mut self, head: &str, arguments: &[tfx::Term]) -> Lowered<Formula> {
-        let mut terms = vec![self.term((&arguments[0]).into(), None)?];
+        let mut terms = vec![self.side((&arguments[0]).into())?];
         for argument in &arguments[1..] {
             terms.push(self.comparable_term(argument.into(), &terms[0])?);
         }
@@ -187,7 +184,7 @@ impl<'a> Lowering<'a, '_> {
 
     fn comparable_term(&mut self, node: Node, other: &Term) -> Lowered<Term> {
         let expected = other.sort(&self.symbols.signature);
-        let term = self.term(node, None)?;
+        let term = self.side(node)?;
         self.check_sort(node, &term, expected, || "the term that it is compared with".into())?;
         Ok(term)
     }
@@ -195,7 +192,7 @@ impl<'a> Lowering<'a, '_> {
     fn arguments(&mut self, head: Symbol, arguments: &[tfx::Term]) -> Lowered<Box<[Term]>> {
         let mut terms = Vec::with_capacity(arguments.len());
         for (index, argument) in arguments.iter().map(Node::from).enumerate() {
-            let term = self.term(argument, Some(head))?;
+            let term = self.term(argument)?;
             let declaration = &self.symbols.signature[head];
             let place = || format!("argument {} of `{}`", index + 1, declaration.name);
             self.check_sort(argument, &term, declaration.arguments[index], place)?;
@@ -221,8 +218,21 @@ impl<'a> Lowering<'a, '_> {
         Err(self.error(Status::TypeError, node, &cause))
     }
 
-    /// `parent` is the symbol whose argument this is. With none, a formula could be valid TXF.
-    fn term(&mut self, node: Node, parent: Option<Symbol>) -> Lowered<Term> {
+    /// One side of an equation. A formula here is not ill-typed, since TXF can equate formulas.
+    fn side(&mut self, node: Node) -> Lowered<Term> {
+        if self.dialect == Dialect::Typed
+            && let Node::Application(head, arguments) = node.unbracketed()
+        {
+            let name = canonical(self.text.token(head));
+            let find = |is_predicate| self.symbols.find(name, arguments.len(), is_predicate);
+            if find(true).is_some() && find(false).is_none() {
+                return Err(self.formula_as_term(node));
+            }
+        }
+        self.term(node)
+    }
+
+    fn term(&mut self, node: Node) -> Lowered<Term> {
         let is_typed = self.dialect == Dialect::Typed;
         match node {
             Node::Variable(name) => self.variable(self.text.token(name)).map(Term::Variable),
@@ -237,18 +247,16 @@ impl<'a> Lowering<'a, '_> {
                 Ok(Term::Application(self.symbol(numeral, 0, false)?, Box::default()))
             }
             Node::Application(head, arguments) => {
-                let (head, arity) = (self.text.token(head), arguments.len());
-                let find = |is_predicate| self.symbols.find(canonical(head), arity, is_predicate);
-                if is_typed && parent.is_none() && find(false).is_none() && find(true).is_some() {
-                    return Err(self.text.unsupported(head, "a formula as a term (TXF)"));
-                }
-                let function = self.symbol(head, arity, false)?;
+                let function = self.symbol(self.text.token(head), arguments.len(), false)?;
                 Ok(Term::Application(function, self.arguments(function, arguments)?))
             }
-            Node::Bracketed(inner) if is_typed => self.term(inner.into(), parent),
-            _ if is_typed => Err(self
-                .text
-                .unsupported(self.text.token(node.first_word()), "a formula as a term (TXF)")),
+            Node::Bracketed(inner) if is_typed => self.term(inner.into()),
+            Node::Bracketed(_) => Err(self.error(
+                Status::SyntaxError,
+                node,
+                "only `tff` allows brackets around an argument or a side of an equation",
+            )),
+            _ if is_typed => Err(self.formula_as_term(node)),
             _ => Err(self.error(Status::SyntaxError, node, "expected a term, found a formula")),
         }
     }
@@ -288,6 +296,10 @@ impl<'a> Lowering<'a, '_> {
             return Err(self.text.error(Status::TypeError, token, cause));
         }
         Ok(self.symbols.assume(name, arity, is_predicate))
+    }
+
+    fn formula_as_term(&self, node: Node) -> InputError {
+        self.text.unsupported(self.text.token(node.first_word()), "a formula as a term (TXF)")
     }
 
     fn error(&self, status: Status, node: Node, cause: &str) -> InputError {

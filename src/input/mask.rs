@@ -18,6 +18,8 @@ pub struct Mask {
     pub bytes: Vec<u8>,
     /// The offsets of the equations that have lost a negation.
     pub negated_equations: FnvHashSet<usize>,
+    /// The deepest nesting anywhere.
+    pub nesting: usize,
 }
 
 /// A fault and its offset.
@@ -40,7 +42,7 @@ struct Level {
 impl Mask {
     pub fn new(text: &str, max_nesting: usize) -> Result<Self, Fault> {
         let bytes = [text.as_bytes(), b"\0"].concat();
-        let mut mask = Self { bytes, negated_equations: FnvHashSet::default() };
+        let mut mask = Self { bytes, negated_equations: FnvHashSet::default(), nesting: 0 };
         let mut outer = Vec::new();
         let mut level = Level::default();
         let mut at = 0;
@@ -76,9 +78,17 @@ impl Mask {
                         mask.lift_negations(start);
                     }
                 }
+                (b'\x0C', _) => mask.bytes[at] = b' ',
+                (0, _) => {
+                    return Err(Fault::Syntax(
+                        at,
+                        "this is not text, or is UTF-16 with no byte-order mark",
+                    ));
+                }
                 _ => {}
             }
-            if level.nesting > max_nesting {
+            mask.nesting = mask.nesting.max(level.nesting);
+            if mask.nesting > max_nesting {
                 return Err(Fault::TooDeep(at));
             }
             at = end;
@@ -91,8 +101,8 @@ impl Mask {
         let run = self.bytes[start..].iter().take_while(|byte| b"~ \t\r\n".contains(byte));
         let end = start + run.clone().count();
         let is_odd = run.filter(|&&byte| byte == b'~').count() % 2 == 1;
-        // No dialect allows `~ (a) = b`.
-        if self.bytes[end] != b'(' {
+        // Anything but the start of a term is a fault, as in `a ~= b`, and is left for the parser.
+        if is_in_word(self.bytes[end].into()) || b"'\"+-".contains(&self.bytes[end]) {
             self.bytes[start..end].fill(b' ');
             self.negated_equations.extend(is_odd.then_some(end));
         }

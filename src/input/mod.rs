@@ -10,7 +10,10 @@ mod mask;
 mod problem;
 mod proof;
 mod statement;
+mod stop;
 mod symbols;
+#[cfg(test)]
+mod tests;
 mod text;
 mod tree;
 mod types;
@@ -24,7 +27,7 @@ pub use text::canonical;
 pub const MAX_BYTES: usize = 256 << 20;
 
 /// The deepest nesting of brackets, negations and quantifiers in a problem.
-pub const MAX_NESTING: usize = 2_000;
+pub const MAX_NESTING: usize = 10_000;
 
 /// The most `include` directives that one problem may follow.
 const MAX_INCLUDES: usize = 10_000;

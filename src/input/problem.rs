@@ -2,9 +2,9 @@
 
 use std::fs::File;
 use std::io::{self, Read};
+use std::iter;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{env, iter};
 
 use fnv::FnvHashMap;
 
@@ -18,12 +18,11 @@ use crate::logic::{InputFormula, Problem, Signature, Source};
 use crate::stack::with_room;
 use crate::status::Status;
 
-/// Reads a TPTP problem. Includes are sought beside the including file, then in `include_dirs`,
-/// then under `$TPTP`.
+/// Reads a TPTP problem. Includes are sought beside the including file, then in `include_dirs`.
 pub fn read_file(path: &Path, include_dirs: &[PathBuf]) -> Result<Problem, InputError> {
     let name = path.to_string_lossy();
     let bytes = load(path, MAX_BYTES).map_err(|error| InputError::in_file(&name, error))?;
-    read(&name, Some(path), &bytes, include_dirs)
+    read(&name, path.parent().unwrap_or(path), &bytes, include_dirs)
 }
 
 /// Reads a TPTP problem from memory, as if from a file `name` in the working directory.
@@ -33,7 +32,7 @@ pub fn read_bytes(
     include_dirs: &[PathBuf],
 ) -> Result<Problem, InputError> {
     check_size(name, bytes)?;
-    read(name, None, bytes, include_dirs)
+    read(name, Path::new(""), bytes, include_dirs)
 }
 
 pub fn check_size(name: &str, bytes: &[u8]) -> Result<(), InputError> {
@@ -42,7 +41,7 @@ pub fn check_size(name: &str, bytes: &[u8]) -> Result<(), InputError> {
 
 fn read(
     name: &str,
-    path: Option<&Path>,
+    directory: &Path,
     bytes: &[u8],
     include_dirs: &[PathBuf],
 ) -> Result<Problem, InputError> {
@@ -57,7 +56,7 @@ fn read(
             includes_followed: 0,
             distinct_size: 0,
         };
-        reader.file(name, path.and_then(Path::parent).unwrap_or(Path::new("")), bytes)?;
+        reader.file(name, directory, bytes)?;
         let Reader { symbols: Symbols { signature, .. }, formulas, .. } = reader;
         let mut problem = Problem { signature, formulas, is_approximate: false };
         interpret_constants(&mut problem);
@@ -82,23 +81,31 @@ impl Reader<'_> {
     fn file(&mut self, name: &str, directory: &Path, bytes: &[u8]) -> Result<(), InputError> {
         self.bytes_read += bytes.len();
         let text = Text::new(name, bytes, MAX_NESTING)?;
-        let source = Source::File(Arc::from(name));
-        let mut statements = Statements::new(&text);
+        text.with_room(|| self.statements(&text, &Source::File(Arc::from(name)), directory))
+    }
+
+    fn statements(
+        &mut self,
+        text: &Text,
+        source: &Source,
+        directory: &Path,
+    ) -> Result<(), InputError> {
+        let mut statements = Statements::new(text);
         while let Some(statement) = statements.read()? {
             match statement {
                 Statement::Include { file, selection: None } => {
-                    self.include(&text, directory, file)?;
+                    self.include(text, directory, file)?;
                 }
                 Statement::Include { file, selection: Some(names) } => {
-                    self.include_selection(&text, directory, file, &names)?;
+                    self.include_selection(text, directory, file, &names)?;
                 }
                 Statement::Declaration { name, typing } if self.select(name) => {
-                    types::declare(&text, &typing, &mut self.symbols)?;
+                    types::declare(text, &typing, &mut self.symbols)?;
                 }
                 Statement::Formula(annotated) if self.select(annotated.name) => {
-                    let role = annotated.role(&text)?;
+                    let role = annotated.role(text)?;
                     let (formula, _) =
-                        lower(&text, &annotated, &mut self.symbols, &mut self.distinct_size)?;
+                        lower(text, &annotated, &mut self.symbols, &mut self.distinct_size)?;
                     let name = annotated.name.into();
                     self.formulas.push(InputFormula {
                         name,
@@ -166,8 +173,7 @@ impl Reader<'_> {
     }
 
     fn find(&self, directory: &Path, file: &str) -> Option<PathBuf> {
-        let library = env::var_os("TPTP").map(PathBuf::from);
-        let roots = self.include_dirs.iter().chain(&library).map(PathBuf::as_path);
+        let roots = self.include_dirs.iter().map(PathBuf::as_path);
         iter::once(directory).chain(roots).map(|root| root.join(file)).find(|path| path.is_file())
     }
 }

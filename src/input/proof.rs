@@ -10,11 +10,11 @@ use super::text::{Text, canonical};
 use super::tree::{numeral, word};
 use super::{InputError, MAX_NESTING, types};
 use crate::logic::{Formula, Role, Signature, Variable};
-use crate::stack::with_room;
+
 use crate::status::Status;
 
 /// A proof brackets every subformula and instantiates terms, so it is deeper than its problem.
-const MAX_PROOF_NESTING: usize = 4 * MAX_NESTING;
+const MAX_PROOF_NESTING: usize = 3 * MAX_NESTING;
 
 /// One annotated formula of a derivation.
 #[derive(Clone, Debug)]
@@ -47,8 +47,8 @@ pub fn read_proof(
     signature: &mut Signature,
 ) -> Result<Vec<ProofLine>, InputError> {
     check_size(name, bytes)?;
-    with_room(|| {
-        let text = Text::new(name, bytes, MAX_PROOF_NESTING)?;
+    let text = Text::new(name, bytes, MAX_PROOF_NESTING)?;
+    text.with_room(|| {
         let mut symbols = Symbols::new(signature.clone());
         let mut distinct_size = 0;
         let mut lines = Vec::new();

@@ -1,18 +1,15 @@
-//! Splits a file into statements, and says where its syntax goes wrong.
+//! Splits a file into statements.
 //!
 //! The `tptp` crate parses every part of a statement. The frame around the parts is read here,
 //! since the crate's lacks `tcf`, subroles and `*`, and stops silently at a cut-off file.
 
-use std::cell::Cell;
-
-use nom::error::{ErrorKind, ParseError};
 use tptp::common::{AtomicWord, LowerWord, Name};
 use tptp::tfx::{AtomTyping, LogicFormula};
 use tptp::top::{Annotations, GeneralTerm, NameList};
 
 use super::InputError;
 use super::error::abridged;
-use super::mask::is_in_word;
+use super::stop::{Furthest, Stop};
 use super::text::Text;
 use super::tree::word;
 use crate::logic::Role;
@@ -20,21 +17,6 @@ use crate::status::Status;
 
 const PREMISE_ROLES: [&str; 8] =
     ["axiom", "hypothesis", "definition", "assumption", "lemma", "theorem", "corollary", "plain"];
-
-/// Valid TFF that the parser stops at, by how it starts.
-const EXTENSIONS: [(&str, &str); 11] = [
-    ("{", "a non-classical connective (NXF)"),
-    ("[.]", "a non-classical connective (NXF)"),
-    ("<.>", "a non-classical connective (NXF)"),
-    (".)", "a non-classical connective (NXF)"),
-    ("-->", "a sequent (TXF)"),
-    ("[", "a tuple (TXF)"),
-    (":=", "a definition with `:=` (TXF)"),
-    ("<<", "a subtype"),
-    ("#", "a choice term (TXF)"),
-    ("?*", "polymorphism (TF1)"),
-    ("!>", "polymorphism (TF1)"),
-];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {
@@ -83,26 +65,6 @@ impl Annotated<'_> {
     }
 }
 
-thread_local! {
-    /// The least input that any rule has left unread on failing.
-    static LEAST_UNREAD: Cell<usize> = const { Cell::new(usize::MAX) };
-}
-
-/// A parse error that notes how far the parser got. The note is kept on the side, because the
-/// parser drops the errors of optional parts, and the true fault is usually among those.
-struct Furthest;
-
-impl ParseError<&[u8]> for Furthest {
-    fn from_error_kind(unread: &[u8], _: ErrorKind) -> Self {
-        LEAST_UNREAD.set(LEAST_UNREAD.get().min(unread.len()));
-        Self
-    }
-
-    fn append(_: &[u8], _: ErrorKind, other: Self) -> Self {
-        other
-    }
-}
-
 pub struct Statements<'a> {
     text: &'a Text<'a>,
     /// Masked text, which ends in a NUL.
@@ -121,7 +83,7 @@ impl<'a> Statements<'a> {
         if self.statement.len() == 1 {
             return Ok(None);
         }
-        LEAST_UNREAD.set(usize::MAX);
+        Furthest::reset();
         let keyword = self.parse::<LowerWord>().ok().map(|keyword| self.text.token(keyword.0));
         let statement = match keyword {
             Some("cnf") => self.annotated(Dialect::Cnf)?,
@@ -132,7 +94,9 @@ impl<'a> Statements<'a> {
                 return Err(self.text.unsupported(thf, "higher-order logic (THF)"));
             }
             Some(tpi @ "tpi") => return Err(self.text.unsupported(tpi, "a process command (TPI)")),
-            _ => return Err(self.unexpected(self.statement, "`fof`, `cnf`, `tff` or `include`")),
+            _ => {
+                return Err(self.stop(self.statement).expected("`fof`, `cnf`, `tff` or `include`"));
+            }
         };
         self.expect(b')')?;
         if !self.accept(b'.') {
@@ -189,29 +153,15 @@ impl<'a> Statements<'a> {
 
     /// A formula or a typing, which must reach to the end of its field.
     fn body<T: tptp::Parse<'a, Furthest>>(&mut self, dialect: Dialect) -> Result<T, InputError> {
-        let start = self.unread;
-        let body = self.parse().and_then(|body| match self.unread.trim_ascii_start() {
-            [b',' | b')', ..] => Ok(body),
-            _ => Err(self.unexpected(self.furthest(), "")),
-        });
-        match dialect {
-            Dialect::Typed => body.map_err(|error| self.extension(start).unwrap_or(error)),
-            _ => body,
+        if let Ok((unread, body)) = T::parse(self.unread.trim_ascii_start()) {
+            self.unread = unread;
+            if let [b',' | b')', ..] = unread.trim_ascii_start() {
+                return Ok(body);
+            }
         }
-    }
-
-    /// The extension of TF0 that stopped the parser in the formula at `start`, if any did.
-    fn extension(&self, start: &[u8]) -> Option<InputError> {
-        let stop = start.len() - self.furthest().len();
-        if let Some(at) = start[..stop].windows(4).position(|window| window == b"$let") {
-            return Some(self.text.unsupported(self.text.unmasked(&start[at..]), "`$let` (TXF)"));
-        }
-        // The parser may have taken a sign for part of a number, an arrow or a quantifier.
-        let at = stop - usize::from(matches!(start[..stop], [.., b'-' | b'?' | b'!' | b':']));
-        let (_, construct) = EXTENSIONS.iter().find(|(sign, _)| {
-            [at, stop].iter().any(|&offset| start[offset..].starts_with(sign.as_bytes()))
-        })?;
-        Some(self.text.unsupported(self.text.unmasked(&start[at..]), construct))
+        let stop = self.stop(Furthest::within(self.unread));
+        let extension = if dialect == Dialect::Typed { stop.extension() } else { None };
+        Err(extension.unwrap_or_else(|| stop.unexpected()))
     }
 
     fn name(&self, name: &Name<'a>) -> &'a str {
@@ -224,7 +174,7 @@ impl<'a> Statements<'a> {
     fn parse<T: tptp::Parse<'a, Furthest>>(&mut self) -> Result<T, InputError> {
         let parsed;
         (self.unread, parsed) = T::parse(self.unread.trim_ascii_start())
-            .map_err(|_| self.unexpected(self.furthest(), ""))?;
+            .map_err(|_| self.stop(Furthest::within(self.unread)).unexpected())?;
         Ok(parsed)
     }
 
@@ -236,47 +186,17 @@ impl<'a> Statements<'a> {
 
     fn expect(&mut self, sign: u8) -> Result<(), InputError> {
         if self.accept(sign) {
-            Ok(())
-        } else if self.furthest().len() < self.unread.trim_ascii_start().len() {
-            Err(self.unexpected(self.furthest(), ""))
-        } else {
-            Err(self.unexpected(self.unread.trim_ascii_start(), &format!("`{}`", char::from(sign))))
+            return Ok(());
         }
-    }
-
-    /// The masked text from the first place that no rule could pass.
-    fn furthest(&self) -> &'a [u8] {
-        self.unread[self.unread.len().saturating_sub(LEAST_UNREAD.get())..].trim_ascii_start()
-    }
-
-    fn unexpected(&self, masked: &[u8], expected: &str) -> InputError {
-        let rest = self.text.unmasked(masked);
-        let found = match rest.chars().next() {
-            None => {
-                let end = self.statement[..self.statement.len() - 1].trim_ascii_end().len();
-                let end = self.text.unmasked(&self.statement[end..]);
-                return self.text.error(Status::SyntaxError, end, "the file ends in a statement");
-            }
-            Some(first) if is_in_word(first) => {
-                format!("`{}`", abridged(rest.split(|c| !is_in_word(c)).next().unwrap_or(rest)))
-            }
-            Some(first) if first.is_ascii_graphic() => {
-                let is_connective = |sign: &&str| rest.starts_with(sign);
-                let connective = ["<=>", "<~>", "=>", "<=", "!="].into_iter().find(is_connective);
-                format!("`{}`", connective.unwrap_or(&rest[..1]))
-            }
-            Some(first) => format!("character U+{:04X}", u32::from(first)),
-        };
-        let before = self.statement[..self.statement.len() - masked.len()].trim_ascii_end();
-        let follows_operand = before.last().is_some_and(|&c| c == b')' || is_in_word(c.into()));
-        let is_connective = ["&", "|", "=>", "<=", "<~>"].iter().any(|sign| rest.starts_with(sign));
-        let cause = if !expected.is_empty() {
-            format!("expected {expected}, found {found}")
-        } else if follows_operand && is_connective {
-            format!("unexpected {found}: connectives have no precedence, so check the brackets")
+        let (here, furthest) = (self.unread.trim_ascii_start(), Furthest::within(self.unread));
+        Err(if furthest.len() < here.len() {
+            self.stop(furthest).unexpected()
         } else {
-            format!("unexpected {found}")
-        };
-        self.text.error(Status::SyntaxError, rest, cause)
+            self.stop(here).expected(&format!("`{}`", char::from(sign)))
+        })
+    }
+
+    fn stop(&self, unread: &'a [u8]) -> Stop<'a> {
+        Stop::new(self.text, self.statement, unread)
     }
 }

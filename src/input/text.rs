@@ -4,7 +4,13 @@ use std::borrow::Cow;
 
 use super::InputError;
 use super::mask::{Fault, Mask};
+use crate::stack::with_room_for;
 use crate::status::Status;
+
+/// Stack for each level of nesting. The worst seen are 1.8 KB optimised and 15 KB unoptimised.
+const PARSER_FRAME_BYTES: usize = if cfg!(debug_assertions) { 20 << 10 } else { 4 << 10 };
+/// Levels' worth of stack for everything else.
+const SPARE_FRAMES: usize = 32;
 
 pub struct Text<'a> {
     name: &'a str,
@@ -25,6 +31,11 @@ impl<'a> Text<'a> {
                 Err(InputError::at(Status::InputError, name, &original, offset, &cause))
             }
         }
+    }
+
+    /// Runs `work` on a stack that is deep enough to parse this text.
+    pub fn with_room<T>(&self, work: impl FnOnce() -> T) -> T {
+        with_room_for((self.mask.nesting + SPARE_FRAMES) * PARSER_FRAME_BYTES, work)
     }
 
     /// What the parser reads.

@@ -23,6 +23,10 @@ pub enum Node<'a> {
 }
 
 impl<'a> Node<'a> {
+    pub fn unbracketed(self) -> Self {
+        if let Self::Bracketed(inner) = self { Self::from(inner).unbracketed() } else { self }
+    }
+
     pub fn first_word(self) -> &'a str {
         match self {
             Self::Variable(word) | Self::Number(word) | Self::Application(word, _) => word,
