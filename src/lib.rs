@@ -2,6 +2,8 @@
 
 mod clausify;
 
+mod cli;
+
 mod guidance;
 
 mod input;
@@ -23,9 +25,10 @@ mod status;
 
 mod proof;
 
-/// What the benchmarks need. Not part of the supported interface.
+/// What the binary and the benchmarks need. Not part of the supported interface.
 #[doc(hidden)]
 pub mod internals {
+    pub use crate::cli::{GuardedAllocator, run_command_line};
     pub use crate::guidance::examples;
     pub use crate::guidance::graph::Graph;
     pub use crate::guidance::network::{Network, Weights};

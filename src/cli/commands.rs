@@ -1,0 +1,192 @@
+//! The commands that work on one problem: proving, `check` and `clausify`.
+//!
+//! The process ends as soon as they return, so they free nothing large.
+
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Instant;
+use std::{env, fs};
+
+use super::arguments::{Backend, Common, ProofFormat, Proving};
+use super::memory::Budget;
+use super::report::{self, Exit, Failure};
+use super::watchdog::Watchdog;
+use crate::guidance::Guidance;
+use crate::guidance::network::Weights;
+use crate::logic::Problem;
+use crate::prover::{self, Options, Outcome, ProveError};
+use crate::status::Status;
+use crate::{guidance, input, proof, stack};
+
+pub fn prove(path: &Path, arguments: &Proving) -> Result<Exit, Failure> {
+    let start = Instant::now();
+    within_limits(path, &arguments.common, |run| {
+        let weights = arguments.weights.as_deref().map(read_weights).transpose()?;
+        if let Some(folder) = &arguments.examples {
+            fs::create_dir_all(folder)
+                .map_err(|error| Failure::in_file(Status::OSError, folder, error))?;
+        }
+        let problem = read_problem(path, &arguments.common)?;
+        let format = arguments.proof.unwrap_or(ProofFormat::Tstp);
+        let options = Options {
+            deadline: run.watchdog.deadline,
+            memory_limit: run.budget.for_search(),
+            step_limit: arguments.step_limit,
+            strategy: arguments.strategy.clone().unwrap_or_default(),
+            guidance: match arguments.guidance {
+                Backend::Auto => Guidance::Auto,
+                Backend::Cuda => Guidance::Cuda,
+                Backend::Cpu => Guidance::Cpu,
+                Backend::Off => Guidance::Off,
+            },
+            weights,
+            collect_examples: arguments.examples.is_some(),
+            draw_tableau: format == ProofFormat::Dot,
+            stop: run.watchdog.stop.clone(),
+        };
+        let outcome = keep(prover::prove(problem, &options).map_err(|error| match error {
+            ProveError::Gpu(_) => Failure::new(Status::OSError, error),
+            ProveError::Flaw(_) => Failure::bug(error),
+        })?);
+
+        let is_undecided = Exit::from(outcome.status) == Exit::Undecided;
+        let status = run.watchdog.cause().filter(|_| is_undecided).unwrap_or(outcome.status);
+        let seconds = start.elapsed().as_secs_f64();
+        report::announce(status)?;
+        report::print(|out| {
+            write_proof(out, run.name, outcome, format)?;
+            if arguments.statistics {
+                for (key, value) in outcome.statistics.entries() {
+                    writeln!(out, "% {key}: {value}")?;
+                }
+                writeln!(out, "% seconds: {seconds:.6}")?;
+            }
+            Ok(())
+        })?;
+        if let Some(folder) = &arguments.examples
+            && !outcome.examples.is_empty()
+        {
+            let bytes = guidance::examples::to_bytes(&outcome.examples);
+            super::examples::save(folder, run.name, &bytes)
+                .map_err(|error| Failure::in_file(Status::OSError, folder, error))?;
+        }
+        Ok(status.into())
+    })
+}
+
+fn write_proof(
+    out: &mut dyn Write,
+    name: &str,
+    outcome: &Outcome,
+    format: ProofFormat,
+) -> io::Result<()> {
+    let Some(proof) = &outcome.proof else { return Ok(()) };
+    if let Some(answers) = proof.answers() {
+        writeln!(out, "% SZS answers Tuple {answers} for {name}")?;
+    }
+    if outcome.status == Status::Theorem && !proof.uses_conjecture() {
+        writeln!(out, "% The axioms are contradictory, so the proof does not use the conjecture.")?;
+    }
+    let body: &dyn std::fmt::Display = match format {
+        ProofFormat::Tstp => &proof.tstp(),
+        ProofFormat::Core => &proof.core(),
+        ProofFormat::Dot => &outcome.picture.as_deref().unwrap_or_default(),
+        ProofFormat::None => return Ok(()),
+    };
+    write!(out, "% SZS output start Proof for {name}\n{body}% SZS output end Proof for {name}\n")
+}
+
+/// The status is what the saved proof establishes about the problem.
+pub fn check(path: &Path, proof_path: &Path, common: &Common) -> Result<Exit, Failure> {
+    within_limits(path, common, |_| {
+        if is_stdin(path) && is_stdin(proof_path) {
+            let message = "the problem and the proof cannot both come from standard input";
+            return Err(Failure::new(Status::UsageError, message));
+        }
+        let problem = read_problem(path, common)?;
+        let text = read_bytes(proof_path)?;
+        proof::check_saved(problem, &proof_path.to_string_lossy(), &text)
+            .map_err(|flaw| Failure::new(Status::GaveUp, flaw))?;
+        let has_conjecture = problem.has_conjecture();
+        report::announce(if has_conjecture { Status::Theorem } else { Status::Unsatisfiable })?;
+        Ok(Exit::Success)
+    })
+}
+
+pub fn clausify(path: &Path, common: &Common) -> Result<Exit, Failure> {
+    within_limits(path, common, |_| {
+        let problem = read_problem(path, common)?;
+        let clausification = keep(crate::clausify::clausify(problem));
+        report::waive_status();
+        report::print(|out| write!(out, "{}", proof::clause_form(problem, clausification)))?;
+        Ok(Exit::Success)
+    })
+}
+
+struct Run {
+    name: &'static str,
+    budget: Budget,
+    watchdog: Watchdog,
+}
+
+fn within_limits(
+    problem: &Path,
+    common: &Common,
+    work: impl FnOnce(Run) -> Result<Exit, Failure>,
+) -> Result<Exit, Failure> {
+    let name = keep(problem_name(problem));
+    report::name_problem(name);
+    let budget = Budget::enforce(common.memory_limit);
+    let watchdog = Watchdog::start(common.time_limit()).map_err(|error| {
+        Failure::new(Status::OSError, format_args!("cannot start a thread: {error}"))
+    })?;
+    stack::with_room(|| work(Run { name, budget, watchdog }))
+}
+
+/// The file's name without its extension, as one printable word.
+fn problem_name(path: &Path) -> String {
+    if is_stdin(path) {
+        return "stdin".into();
+    }
+    let stem = path.file_stem().map_or("unknown".into(), |stem| stem.to_string_lossy());
+    stem.replace(|c: char| c.is_whitespace() || c.is_control(), "_")
+}
+
+fn read_problem(path: &Path, common: &Common) -> Result<&'static Problem, Failure> {
+    let library = env::var_os("TPTP").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    let include_dirs: Vec<_> = common.include_dir.iter().cloned().chain(library).collect();
+    let problem = if is_stdin(path) {
+        input::read_bytes("stdin", &read_bytes(path)?, &include_dirs)
+    } else {
+        input::read_file(path, &include_dirs)
+    };
+    problem.map(keep).map_err(|error| Failure::new(error.status(), error))
+}
+
+fn read_bytes(path: &Path) -> Result<Vec<u8>, Failure> {
+    let read = || {
+        let source: Box<dyn Read> =
+            if is_stdin(path) { Box::new(io::stdin()) } else { Box::new(fs::File::open(path)?) };
+        let mut bytes = Vec::new();
+        // One byte more than the reader accepts, so that it refuses an endless stream.
+        source.take(input::MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
+    };
+    read().map_err(|error| Failure::in_file(Status::InputError, path, error))
+}
+
+fn read_weights(path: &Path) -> Result<Arc<Weights>, Failure> {
+    let bytes =
+        fs::read(path).map_err(|error| Failure::in_file(Status::UsageError, path, error))?;
+    let weights = Weights::from_bytes(&bytes);
+    weights.map(Arc::new).map_err(|error| Failure::in_file(Status::UsageError, path, error))
+}
+
+fn is_stdin(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// Leaves a value for the system to reclaim at exit.
+fn keep<T>(value: T) -> &'static T {
+    Box::leak(Box::new(value))
+}

@@ -1,0 +1,113 @@
+//! How much memory a run may allocate.
+#![allow(unsafe_code)]
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::{allocator, report};
+use crate::stack::STACK_BYTES;
+use crate::status::Status;
+
+const MIB: usize = 1 << 20;
+/// Resident memory that the allocator does not see: code, weights and the used part of stacks.
+const UNCOUNTED: usize = 8 * MIB;
+/// Address space that it does not see: the search's stack, the evaluator's, and libraries.
+const UNCOUNTED_ADDRESSES: usize = 2 * STACK_BYTES + 32 * MIB;
+
+/// The bytes that the heap may take, if there is a limit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Budget(Option<usize>);
+
+impl Budget {
+    /// Holds the process to `--memory-limit` and to any cap on its address space. Must come
+    /// before any other thread starts.
+    pub fn enforce(limit_mib: Option<usize>) -> Self {
+        let cap = address_cap();
+        let budget = Self::new(limit_mib.unwrap_or_else(default_limit_mib), cap);
+        match budget.0 {
+            Some(0) => report::abort(Status::MemoryOut),
+            Some(bytes) => allocator::set_budget(bytes),
+            None => {}
+        }
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        if cap.is_some() {
+            // SAFETY: only tunes `malloc`, which would reserve 64 MiB of addresses for each thread.
+            unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
+        }
+        budget
+    }
+
+    fn new(limit_mib: usize, address_cap: Option<usize>) -> Self {
+        let resident =
+            (limit_mib > 0).then(|| limit_mib.saturating_mul(MIB).saturating_sub(UNCOUNTED));
+        let addresses = address_cap.map(|cap| cap.saturating_sub(UNCOUNTED_ADDRESSES));
+        Self(resident.into_iter().chain(addresses).min())
+    }
+
+    /// What the search tree may take. Leaving some over lets the search be the one to notice the
+    /// limit, and so report its statistics.
+    pub fn for_search(self) -> Option<usize> {
+        self.0.map(|bytes| bytes.saturating_sub(allocator::bytes_in_use()) / 8 * 7)
+    }
+}
+
+/// Half of what the machine or the process's cgroup has.
+pub fn default_limit_mib() -> usize {
+    // SAFETY: `sysconf` has no preconditions.
+    let sizes = unsafe { [libc::sysconf(libc::_SC_PHYS_PAGES), libc::sysconf(libc::_SC_PAGESIZE)] };
+    let machine = (sizes[0] as usize).saturating_mul(sizes[1] as usize);
+    let membership = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
+    let cgroups = cgroup_limit_files(&membership)
+        .filter_map(|file| fs::read_to_string(file).ok()?.trim().parse().ok());
+    cgroups.fold(machine, usize::min).div_ceil(2 * MIB)
+}
+
+/// The files that may hold a limit for these cgroups or their ancestors, in either hierarchy.
+fn cgroup_limit_files(membership: &str) -> impl Iterator<Item = PathBuf> {
+    let groups =
+        membership.lines().filter_map(|line| match line.split_once(':')?.1.split_once(":/")? {
+            ("", group) => Some(("/sys/fs/cgroup", group, "memory.max")),
+            ("memory", group) => Some(("/sys/fs/cgroup/memory", group, "memory.limit_in_bytes")),
+            _ => None,
+        });
+    groups.flat_map(|(root, group, file)| {
+        Path::new(group).ancestors().map(move |group| Path::new(root).join(group).join(file))
+    })
+}
+
+fn address_cap() -> Option<usize> {
+    let caps = [libc::RLIMIT_AS, libc::RLIMIT_DATA].map(|resource| {
+        let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: 0 };
+        // SAFETY: the pointer comes from a reference.
+        unsafe { libc::getrlimit(resource, &mut limit) };
+        limit.rlim_cur
+    });
+    caps.into_iter().filter(|&cap| cap != libc::RLIM_INFINITY).min()?.try_into().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_budget_is_the_lesser_of_the_limit_and_the_cap() {
+        assert_eq!(Budget::new(0, None), Budget(None));
+        assert_eq!(Budget::new(100, None), Budget(Some(92 * MIB)));
+        assert_eq!(Budget::new(100, Some(1000 * MIB)), Budget(Some(92 * MIB)));
+        assert_eq!(Budget::new(1000, Some(1000 * MIB)), Budget(Some(840 * MIB)));
+        assert_eq!(Budget::new(0, Some(100 * MIB)), Budget(Some(0)));
+    }
+
+    #[test]
+    fn cgroup_limits_are_sought_up_to_the_root() {
+        let files: Vec<_> = cgroup_limit_files("5:cpu:/a\n4:memory:/b\n0::/c/d\n").collect();
+        let expected = [
+            "memory/b/memory.limit_in_bytes",
+            "memory/memory.limit_in_bytes",
+            "c/d/memory.max",
+            "c/memory.max",
+            "memory.max",
+        ];
+        assert_eq!(files, expected.map(|file| Path::new("/sys/fs/cgroup").join(file)));
+    }
+}

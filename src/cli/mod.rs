@@ -1,0 +1,88 @@
+//! The command line: the only part of the crate that prints or exits.
+
+mod allocator;
+mod arguments;
+mod batch;
+mod commands;
+mod examples;
+mod memory;
+mod report;
+mod watchdog;
+
+use std::hash::Hasher;
+use std::io::{self, IsTerminal};
+use std::panic::{self, UnwindSafe};
+
+use clap::{CommandFactory, Parser};
+
+pub use allocator::GuardedAllocator;
+use arguments::{Arguments, Command};
+use report::{Exit, Failure};
+
+use crate::status::Status;
+
+/// Does what the process's arguments ask, then ends the process.
+pub fn run_command_line() -> ! {
+    report::exit(catching_panics(dispatch).unwrap_or_else(report::fail))
+}
+
+fn dispatch() -> Result<Exit, Failure> {
+    env_logger::init();
+    if std::env::args_os().len() <= 1 && io::stdin().is_terminal() {
+        report::print(|out| write!(out, "{}", Arguments::command().render_help()))?;
+        return Ok(Exit::Refused);
+    }
+    let arguments = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        Err(error) if error.use_stderr() => {
+            let message = error.to_string();
+            let message = message.trim_start_matches("error: ").trim_end();
+            return Err(Failure::new(Status::UsageError, message));
+        }
+        Err(help_or_version) => {
+            report::print(|out| write!(out, "{help_or_version}"))?;
+            return Ok(Exit::Success);
+        }
+    };
+    match &arguments.command {
+        None => commands::prove(&arguments.problem, &arguments.proving),
+        Some(Command::Check { problem, proof, common }) => commands::check(problem, proof, common),
+        Some(Command::Clausify { problem, common }) => commands::clausify(problem, common),
+        Some(Command::Batch(batch)) => batch::run(batch),
+    }
+}
+
+/// A panic hook would also fire for panics that other threads recover from.
+fn catching_panics(
+    work: impl FnOnce() -> Result<Exit, Failure> + UnwindSafe,
+) -> Result<Exit, Failure> {
+    panic::catch_unwind(work).unwrap_or_else(|_| Err(Failure::bug("a panic")))
+}
+
+/// A short name for a file's contents.
+fn digest(bytes: &[u8]) -> String {
+    let mut hasher = fnv::FnvHasher::default();
+    hasher.write(bytes);
+    format!("{:016x}", hasher.finish())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_is_an_internal_error() {
+        let failure = catching_panics(|| crate::stack::with_room(|| panic!("on purpose")));
+        let status = failure.unwrap_err().status;
+        assert_eq!((status, Exit::from(status) as i32), (Status::Error, 3));
+    }
+
+    #[test]
+    fn a_panic_on_another_thread_is_not() {
+        let outcome = catching_panics(|| {
+            assert!(std::thread::spawn(|| panic!("on purpose")).join().is_err());
+            Ok(Exit::Success)
+        });
+        assert_eq!(outcome.unwrap(), Exit::Success);
+    }
+}

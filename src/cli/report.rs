@@ -1,0 +1,146 @@
+//! The one status line, all other output, and the end of the process.
+//!
+//! The main thread, the watchdog and the allocator may each want to end the run. Whichever takes
+//! the lock first prints the status, and nothing allocates while holding it.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use crate::status::Status;
+
+/// The exit codes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Success = 0,
+    Undecided = 1,
+    Refused = 2,
+    Bug = 3,
+}
+
+impl From<Status> for Exit {
+    fn from(status: Status) -> Self {
+        use Status::*;
+        match status {
+            Theorem | Unsatisfiable | CounterSatisfiable | Satisfiable => Self::Success,
+            GaveUp | Timeout | MemoryOut | ResourceOut | User | Forced => Self::Undecided,
+            SyntaxError | TypeError | InputError | Inappropriate => Self::Refused,
+            UsageError | OSError => Self::Refused,
+            Error => Self::Bug,
+        }
+    }
+}
+
+/// Why a command could not do its job.
+#[derive(Debug)]
+pub struct Failure {
+    pub status: Status,
+    pub message: String,
+}
+
+impl Failure {
+    pub fn new(status: Status, message: impl Display) -> Self {
+        Self { status, message: message.to_string() }
+    }
+
+    pub fn in_file(status: Status, path: &Path, cause: impl Display) -> Self {
+        Self::new(status, format_args!("{}: {cause}", path.display()))
+    }
+
+    pub fn bug(cause: impl Display) -> Self {
+        Self::new(Status::Error, format_args!("internal error, please report it: {cause}"))
+    }
+}
+
+struct StatusLine {
+    problem: &'static str,
+    is_due: bool,
+}
+
+static STATUS_LINE: Mutex<StatusLine> = Mutex::new(StatusLine { problem: "unknown", is_due: true });
+
+impl StatusLine {
+    fn lock() -> MutexGuard<'static, Self> {
+        STATUS_LINE.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn print_if_due(&mut self, status: Status) -> io::Result<()> {
+        if std::mem::take(&mut self.is_due) {
+            writeln!(io::stdout(), "% SZS status {status} for {}", self.problem)?;
+        }
+        Ok(())
+    }
+
+    /// Keeps the lock to the end, so that no other thread goes on to print.
+    fn end_with(mut this: MutexGuard<'_, Self>, status: Status) -> ! {
+        let _ = this.print_if_due(status);
+        exit(status.into())
+    }
+}
+
+/// Sets the name that the status line gives. Comes before any limit is enforced.
+pub fn name_problem(name: &'static str) {
+    // Standard output allocates its buffer on first use.
+    let _ = io::stdout();
+    StatusLine::lock().problem = name;
+}
+
+/// Prints and flushes the status line.
+pub fn announce(status: Status) -> Result<(), Failure> {
+    let written = StatusLine::lock().print_if_due(status);
+    excuse_closed_pipe(written)
+}
+
+/// For commands whose output is no verdict.
+pub fn waive_status() {
+    StatusLine::lock().is_due = false;
+}
+
+/// Writes to standard output and flushes it. The status line must have been announced or waived
+/// if limits are in force.
+pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    excuse_closed_pipe(write(&mut out).and_then(|()| out.flush()))
+}
+
+/// A reader that has gone away has read all that it wanted.
+fn excuse_closed_pipe(written: io::Result<()>) -> Result<(), Failure> {
+    match written {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Failure::new(Status::OSError, format_args!("standard output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Writes a diagnostic to standard error.
+pub fn complain(message: impl Display) {
+    let _ = writeln!(io::stderr(), "lazycop: {message}");
+}
+
+pub fn fail(failure: Failure) -> Exit {
+    let _ = announce(failure.status);
+    complain(failure.message);
+    failure.status.into()
+}
+
+/// Ends the run now, from any thread, even if that cuts a proof short.
+pub fn abort(status: Status) -> ! {
+    StatusLine::end_with(StatusLine::lock(), status)
+}
+
+/// Ends the run now, from any thread, unless it already has a status.
+pub fn abort_if_undecided(status: Status) {
+    let line = StatusLine::lock();
+    if line.is_due {
+        StatusLine::end_with(line, status)
+    }
+}
+
+/// Skips exit handlers, which could race with a thread that is still starting CUDA.
+#[allow(unsafe_code)]
+pub fn exit(code: Exit) -> ! {
+    // SAFETY: `_exit` has no preconditions.
+    unsafe { libc::_exit(code as i32) }
+}

@@ -1,0 +1,168 @@
+//! `lazycop batch`.
+
+use std::fs;
+use std::thread::sleep;
+use std::time::Duration;
+
+use serde_json::Value;
+
+use crate::support::{Folder, Run, THEOREM};
+
+fn records(text: &str) -> Vec<Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// "PROBLEM STATUS" for each record, sorted.
+fn verdicts(text: &str) -> Vec<String> {
+    let verdict = |record: &Value| format!("{} {}", record["problem"], record["status"]);
+    let mut verdicts: Vec<_> = records(text).iter().map(|r| verdict(r).replace('"', "")).collect();
+    verdicts.sort();
+    verdicts
+}
+
+fn row(summary: &str, label: &str) -> usize {
+    let rest = summary.lines().find_map(|line| line.trim().strip_prefix(label)).unwrap();
+    rest.split_whitespace().next().unwrap().parse().unwrap()
+}
+
+fn wait_until(mut condition: impl FnMut() -> bool) {
+    for _ in 0..6000 {
+        if condition() {
+            return;
+        }
+        sleep(Duration::from_millis(10));
+    }
+    panic!("it never happened");
+}
+
+#[test]
+fn every_problem_gets_one_result() {
+    let folder = Folder::new();
+    folder.write("set/list.txt", "../theorem.p\n../endless.p\nbad.p\nmissing.p\n../theorem.p\n");
+    folder.write("set/bad.p", "fof(");
+    folder.write("tree/deep/a.tptp", "cnf(a,axiom,$false).");
+    folder.write("tree/axioms.ax", "");
+    folder.write("-one.p", THEOREM);
+    let run = folder.run("batch --step-limit 99 --jobs 3 --results r -- set/list.txt tree -one.p");
+    assert_eq!(run.code, Some(0), "{run:?}");
+    let expected = [
+        "-one.p Theorem",
+        "../endless.p ResourceOut",
+        "../theorem.p Theorem",
+        "bad.p SyntaxError",
+        "missing.p InputError",
+        "tree/deep/a.tptp Unsatisfiable",
+    ];
+    assert_eq!(verdicts(&folder.read("r")), expected);
+    for record in records(&folder.read("r")) {
+        let is_error = record["status"].as_str().unwrap().ends_with("Error");
+        assert_eq!(record["message"].is_string(), is_error);
+        assert_eq!(record["statistics"]["expansions"].is_u64(), !is_error);
+        assert!(record["seconds"].is_f64() && record["version"] == 1);
+    }
+    let rows =
+        ["Problems", "Theorem", "SyntaxError", "Proved"].map(|label| row(&run.stdout, label));
+    assert_eq!(rows, [6, 2, 1, 3]);
+}
+
+#[test]
+fn without_a_results_file_they_go_to_standard_output() {
+    let run = Folder::new().run("batch theorem.p --proof core");
+    assert_eq!(verdicts(&run.stdout), ["theorem.p Theorem"]);
+    assert_eq!(records(&run.stdout)[0]["proof"].as_str().unwrap().lines().count(), 3);
+    assert_eq!(row(&run.stderr, "Proved"), 1);
+}
+
+#[test]
+fn lists_are_read_as_people_save_them() {
+    let folder = Folder::new();
+    folder.write("é b.p", THEOREM);
+    let text = "\u{feff}theorem.p \r\n\r\n  é b.p";
+    folder.write("utf8", text);
+    folder.write("utf16", text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    for list in ["utf8", "utf16"] {
+        let run = folder.run(&format!("batch {list}"));
+        assert_eq!(verdicts(&run.stdout), ["theorem.p Theorem", "é b.p Theorem"]);
+    }
+}
+
+#[test]
+fn faults_that_would_spoil_every_result_stop_the_batch() {
+    let folder = Folder::new();
+    folder.write("empty/list", "\n");
+    folder.write("elsewhere/list", "theorem.p\n");
+    for (arguments, cause) in [
+        ("nothing", "nothing"),
+        ("empty", "directory"),
+        ("empty/list", "list"),
+        ("elsewhere/list", "relative"),
+        ("theorem.p --weights endless.p", "endless.p"),
+        ("theorem.p --examples endless.p", "endless.p"),
+        ("theorem.p --results elsewhere/list", "not a result"),
+    ] {
+        let run = folder.run(&format!("batch {arguments}"));
+        assert!(run.code == Some(2) && run.stderr.contains(cause), "{run:?}");
+        assert_eq!(run.stdout, "");
+    }
+    assert_eq!(folder.read("elsewhere/list"), "theorem.p\n");
+}
+
+#[test]
+fn a_resumed_batch_runs_only_what_is_missing() {
+    let folder = Folder::new();
+    folder.write("sub/list", "../theorem.p\n../endless.p\n");
+    folder.run("batch sub/list --step-limit 99 --jobs 1 --results r");
+    let whole = folder.read("r");
+    let first = whole.lines().next().unwrap();
+    folder.write("r", &whole[..whole.len() - 20]);
+    // Were it run again, the result would show it.
+    folder.write("theorem.p", "fof(");
+
+    let mut resume = folder.lazycop("batch list --step-limit 99 --jobs 2 --results ../r");
+    let run = Run::of(resume.current_dir(folder.path("sub")));
+    assert_eq!((row(&run.stdout, "Problems"), row(&run.stdout, "Proved")), (2, 1));
+    let resumed = folder.read("r");
+    assert!(resumed.starts_with(first));
+    assert_eq!(verdicts(&resumed), verdicts(&whole));
+
+    let other = folder.run("batch sub/list --step-limit 100 --results r");
+    assert!(other.code == Some(2) && other.stderr.contains("other options"), "{other:?}");
+    assert_eq!(folder.read("r"), resumed);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_killed_batch_leaves_no_child_and_no_false_result() {
+    use std::io::Write;
+    use std::os::unix::process::CommandExt;
+
+    for kill in ["kill -s KILL ", "kill -s TERM ", "kill -s INT -- -", "kill -s TERM -- -"] {
+        let folder = Folder::new();
+        assert_eq!(Run::of(&mut folder.shell("mkfifo stalled.p")).code, Some(0));
+        let arguments = "batch theorem.p stalled.p -t 0 --jobs 1 --results r";
+        let mut batch = folder.lazycop(arguments).process_group(0).spawn().unwrap();
+        // Opening waits for the child, and writing fails once it is gone.
+        let mut stalled = fs::File::create(folder.path("stalled.p")).unwrap();
+        wait_until(|| folder.read("r").ends_with('\n'));
+        assert!(folder.run(arguments).stderr.contains("another batch"));
+
+        assert_eq!(Run::of(&mut folder.shell(&format!("{kill}{}", batch.id()))).code, Some(0));
+        wait_until(|| stalled.write(b"\n").is_err());
+        batch.wait().unwrap();
+        assert_eq!(verdicts(&folder.read("r")), ["theorem.p Theorem"]);
+
+        fs::remove_file(folder.path("stalled.p")).unwrap();
+        folder.write("stalled.p", THEOREM);
+        assert_eq!(folder.run(arguments).code, Some(0));
+        assert_eq!(verdicts(&folder.read("r")), ["stalled.p Theorem", "theorem.p Theorem"]);
+    }
+}
+
+#[test]
+fn problems_with_one_name_keep_their_own_examples() {
+    let folder = Folder::new();
+    folder.write("a/x.p", THEOREM);
+    folder.write("b/x.p", THEOREM.replace("socrates", "son(of,sophroniscus)"));
+    assert_eq!(folder.run("batch a b --guidance off --examples examples").code, Some(0));
+    assert_eq!(fs::read_dir(folder.path("examples")).unwrap().count(), 2);
+}

@@ -1,0 +1,29 @@
+//! Every file in `tests/cases`, whose first line gives its true status.
+
+use std::fs;
+use std::path::Path;
+
+use crate::support::{Folder, Run};
+
+#[test]
+fn every_case_gets_its_status_and_every_proof_checks() {
+    let folder = Folder::new();
+    let cases = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases")).unwrap();
+    let cases: Vec<_> = cases.map(|entry| entry.unwrap().path()).collect();
+    assert!(cases.len() >= 24);
+    for case in &cases {
+        let text = fs::read_to_string(case).unwrap();
+        let expected = text.lines().next().unwrap().strip_prefix("% Status : ").unwrap();
+        let run = Run::of(folder.lazycop("--step-limit 20000").arg(case));
+        let may_stay_open = matches!(expected, "Satisfiable" | "CounterSatisfiable");
+        if !(may_stay_open && matches!(run.status(), "GaveUp" | "ResourceOut")) {
+            assert_eq!(run.status(), expected, "{case:?}: {run:?}");
+        }
+        assert_eq!(run.proof().is_some(), matches!(expected, "Theorem" | "Unsatisfiable"));
+        if run.proof().is_some() {
+            folder.write("proof", &run.stdout);
+            let check = Run::of(folder.lazycop("check").arg(case).arg("proof"));
+            assert_eq!(check.status(), expected, "{case:?}: {check:?}");
+        }
+    }
+}

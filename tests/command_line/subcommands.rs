@@ -1,0 +1,35 @@
+//! `check` and `clausify`.
+
+use crate::support::{Folder, THEOREM};
+
+#[test]
+fn check_accepts_a_proof_of_this_problem_only() {
+    let folder = Folder::new();
+    let proof = folder.run("theorem.p").stdout;
+    assert_eq!(folder.run_with_input("check theorem.p -", &proof).status(), "Theorem");
+
+    folder.write("other.p", THEOREM.replace("man(socrates)", "man(plato)"));
+    let other = folder.run_with_input("check other.p -", &proof);
+    assert_eq!(other.status(), "GaveUp");
+    assert!(other.stderr.contains("fact"), "{other:?}");
+}
+
+#[test]
+fn check_refuses_what_is_no_proof() {
+    let folder = Folder::new();
+    let proof = folder.run("theorem.p").stdout;
+    for text in ["", "% SZS status Theorem for theorem\n", &proof[..proof.len() / 2]] {
+        assert_eq!(folder.run_with_input("check theorem.p -", text).status(), "GaveUp");
+    }
+    assert_eq!(folder.run("check theorem.p nothing").status(), "InputError");
+}
+
+#[test]
+fn the_clause_form_of_a_theorem_is_unsatisfiable() {
+    let folder = Folder::new();
+    let clauses = folder.run("clausify theorem.p");
+    assert_eq!(clauses.code, Some(0));
+    assert!(clauses.stdout.lines().all(|line| line.starts_with("cnf(")), "{clauses:?}");
+    assert_eq!(folder.run_with_input("", &clauses.stdout).status(), "Unsatisfiable");
+    assert_eq!(folder.run_with_input("clausify", "fof(").status(), "SyntaxError");
+}
