@@ -10,6 +10,8 @@ mod kernel;
 mod labels;
 mod names;
 mod saved;
+#[cfg(test)]
+mod tests;
 mod tstp;
 
 use std::fmt::Display;

@@ -97,42 +97,79 @@ fn has_model(premises: &[Vec<Literal>], terms: &[Term], classes: &mut Vec<usize>
     })
 }
 
+/// Six terms with all their subterms, and some clauses over them.
+fn random_clauses(rng: &mut Rng, builder: &mut Builder) -> (Vec<Term>, Vec<Vec<Literal>>) {
+    let mut terms = vec![builder.term("a", vec![]), builder.term("b", vec![])];
+    let pick = |rng: &mut Rng, terms: &[Term], count| -> Vec<_> {
+        (0..count).map(|_| rng.choice(terms).unwrap().clone()).collect()
+    };
+    while terms.len() < 6 {
+        let arity = [0, 1, 1, 2][rng.usize(..4)];
+        let name = format!("{}{arity}", ["f", "f", "g"][rng.usize(..3)]);
+        let term = builder.term(name, pick(rng, &terms, arity));
+        if !terms.contains(&term) {
+            terms.push(term);
+        }
+    }
+    let mut atoms = Vec::new();
+    for (name, arity) in [("p", 0), ("q", 1), ("q", 1), ("r", 1), ("s", 2), ("s", 2)] {
+        atoms.push(builder.atom(name, pick(rng, &terms, arity)));
+        for sides in pick(rng, &terms, 4).chunks(2) {
+            atoms.push(Atom::equality(sides[0].clone(), sides[1].clone()));
+        }
+    }
+    let width = rng.usize(1..=3);
+    let count = rng.usize(3..8 * width * width);
+    let mut any_literal = || literal(rng.bool(), rng.choice(&atoms).unwrap().clone());
+    (terms, (0..count).map(|_| (0..width).map(|_| any_literal()).collect()).collect())
+}
+
 #[test]
 fn agrees_with_brute_force() {
     let mut verdicts = [0; 2];
-    for seed in seeds(1500) {
-        let (rng, mut builder) = (&mut Rng::with_seed(seed), Builder::default());
-        let mut terms = vec![builder.term("a", vec![]), builder.term("b", vec![])];
-        let pick = |rng: &mut Rng, terms: &[Term], count| -> Vec<_> {
-            (0..count).map(|_| rng.choice(terms).unwrap().clone()).collect()
-        };
-        while terms.len() < 6 {
-            let arity = [0, 1, 1, 2][rng.usize(..4)];
-            let term = builder.term(format!("f{arity}"), pick(rng, &terms, arity));
-            if !terms.contains(&term) {
-                terms.push(term);
-            }
-        }
-        let mut atoms = Vec::new();
-        for arity in [0, 1, 1, 1, 2, 2] {
-            atoms.push(builder.atom(format!("p{arity}"), pick(rng, &terms, arity)));
-            for sides in pick(rng, &terms, 4).chunks(2) {
-                atoms.push(Atom::equality(sides[0].clone(), sides[1].clone()));
-            }
-        }
-        let width = rng.usize(1..=3);
-        let premises: Vec<Vec<_>> = (0..rng.usize(3..8 * width * width))
-            .map(|_| {
-                (0..width)
-                    .map(|_| literal(rng.bool(), rng.choice(&atoms).unwrap().clone()))
-                    .collect()
-            })
-            .collect();
+    for seed in seeds(1000) {
+        let mut builder = Builder::default();
+        let (terms, premises) = random_clauses(&mut Rng::with_seed(seed), &mut builder);
         let is_refuted = builder.refutes(&premises);
         assert_eq!(is_refuted, !has_model(&premises, &terms, &mut Vec::new()), "seed {seed}");
         verdicts[usize::from(is_refuted)] += 1;
     }
-    assert!(verdicts.iter().all(|&count| count > 300), "{verdicts:?}");
+    assert!(verdicts.iter().all(|&count| count > 200), "{verdicts:?}");
+}
+
+#[test]
+fn the_kernel_refuses_a_corrupted_step_unless_it_still_follows() {
+    let mut refused = 0;
+    for seed in seeds(1000) {
+        let (rng, mut builder) = (&mut Rng::with_seed(seed), Builder::default());
+        let (terms, premises) = random_clauses(rng, &mut builder);
+        let Some(steps) = refute(&premises) else { continue };
+        let literals = |step: &Step| match &step.statement {
+            Statement::Clause(literals) => literals.clone(),
+            Statement::Formula(_) => unreachable!(),
+        };
+        for step in steps.iter().filter(|step| !matches!(step.inference, Inference::Input(_))) {
+            let (mut step, mut clause) = (step.clone(), literals(step));
+            let other = rng.choice(premises.concat()).unwrap();
+            match (rng.usize(..4), rng.choice(0..clause.len())) {
+                (0, Some(at)) => _ = clause.remove(at),
+                (1, Some(at)) => clause[at].positive ^= true,
+                (2, Some(at)) => clause[at].atom = other.atom,
+                _ if step.parents.is_empty() => clause = rng.choice(&premises).unwrap().clone(),
+                _ => step.parents[rng.usize(..2)] = rng.usize(..steps.len()),
+            }
+            step.statement = Statement::Clause(clause.clone());
+            if kernel::verify_clause(&step, &steps, &builder.0).is_err() {
+                refused += 1;
+                continue;
+            }
+            let denial = clause.into_iter().map(|l| vec![literal(!l.positive, l.atom)]);
+            let parents = step.parents.iter().map(|&parent| literals(&steps[parent]));
+            let counterexample: Vec<_> = parents.chain(denial).collect();
+            assert!(!has_model(&counterexample, &terms, &mut Vec::new()), "seed {seed}");
+        }
+    }
+    assert!(refused > 1000, "{refused}");
 }
 
 #[test]

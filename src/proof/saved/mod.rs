@@ -1,5 +1,8 @@
 //! Verifies a proof that was saved as text, by rebuilding its derivation for the kernel.
 
+#[cfg(test)]
+mod tests;
+
 use fnv::FnvHashMap;
 
 use super::{kernel, labels};

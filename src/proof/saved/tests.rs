@@ -1,0 +1,149 @@
+use fastrand::Rng;
+
+use super::{Rejection, check_saved};
+use crate::testing::{problem, seeds};
+
+/// A problem and its saved proof.
+type Fixture = (&'static str, &'static str);
+
+const UNTYPED: Fixture = (
+    include_str!("../../../tests/fixtures/untyped.p"),
+    include_str!("../../../tests/fixtures/untyped.proof"),
+);
+const TYPED: Fixture = (
+    include_str!("../../../tests/fixtures/typed.p"),
+    include_str!("../../../tests/fixtures/typed.proof"),
+);
+
+fn check(text: &str, proof: &str) -> Result<(), Rejection> {
+    check_saved(&problem(text), "proof", proof.as_bytes())
+}
+
+#[track_caller]
+fn assert_fails(text: &str, proof: &str, step: &str, why: &str) {
+    match check(text, proof) {
+        Err(Rejection::BadStep { name, reason }) if name == step && reason.contains(why) => {}
+        other => panic!("expected {step} to fail with `{why}`, got {other:?}"),
+    }
+}
+
+#[test]
+fn saved_proofs_stay_valid_however_they_are_laid_out() {
+    for (text, proof) in [UNTYPED, TYPED] {
+        check(text, proof).unwrap();
+        check(text, &format!("\u{feff}{}", proof.replace(", ", ",\r\n  "))).unwrap();
+        check(text, &proof.replace("X0", "Other").replace("(s11,", "('s11',")).unwrap();
+    }
+}
+
+#[test]
+fn each_kind_of_corruption_is_named() {
+    let edits = [
+        // Leaves.
+        ("fof(happy, axiom, happy(f(ann))", "fof(happy, axiom, happy(ann)", "happy", "differs"),
+        (".p',happy)", ".p',bits)", "happy", "differs"),
+        (".p',happy)", ".p',sad)", "happy", "no formula of that name"),
+        (", file('untyped.p',happy)", "", "happy", "source is missing"),
+        ("first, conjecture", "first, axiom", "first", "role"),
+        ("axiom, ~ (\"x\" = \"y\")", "axiom, ~ (\"x\" = ann)", "distinct_objects_1", "differs"),
+        ("file('untyped.p',bits)", "introduced(tautology,[distinct_objects],[])", "bits", "name"),
+        // Structure.
+        ("cnf(s6,", "cnf('s5',", "'s5'", "same name"),
+        ("[s23,s4]", "[s23,s25]", "s25", "earlier step"),
+        ("[s23,s4]", "[s23,s26]", "s25", "earlier step"),
+        ("[s23,s4]", "[s23,s4,s4]", "s25", "number of parents"),
+        ("resolve,[status(thm)],[s23,s4]", "magic,[status(thm)],[s23,s4]", "s25", "source"),
+        ("[status(thm)],[s23,s4]", "[status(esa)],[s23,s4]", "s25", "status"),
+        ("status(cth)", "status(thm)", "s20", "status"),
+        ("s20, negated_conjecture", "s20, plain", "s20", "role"),
+        ("cnf(s47,", "% cnf(s47,", "s46", "not the empty clause"),
+        // The conjectures.
+        ("[first,second]", "[first,first]", "s19", "not the conjectures"),
+        ("[status(cth)],[s19]", "[status(cth)],[first]", "s20", "whole"),
+        ("[status(thm)],[s20]", "[status(thm)],[s19]", "s21", "assumes a conjecture"),
+        ("[s32,s12]", "[s32,second]", "s33", "not a clause"),
+        // New symbols.
+        ("sK0", "f", "s2", "not new"),
+        ("sP0", "a", "s8", "not new"),
+        ("sK0(X0)", "sK0", "s2", "lacks a variable"),
+        ("skolemize(X1,", "skolemize(X0,", "s2", "not existential"),
+        ("skolemize(X1,", "skolemize(Y,", "s2", "variables of its parent"),
+        // Clauses.
+        ("s7, plain, happy(f(ann))", "s7, plain, happy(ann)", "s7", "not a clause of"),
+        ("sK0(ann)) | ann = eve", "sK0(eve)) | ann = eve", "s23", "not an instance"),
+        ("sK0(ann)) | ann = eve", "sK0(ann))", "s23", "not an instance"),
+        ("ann != anne | f(ann)", "ann != eve | f(ann)", "s40", "congruence"),
+        ("f(annie) | f(ann) = f(annie)", "f(annie) | f(ann) = annie", "s44", "transitivity"),
+        ("s33, plain, a,", "s33, plain, $false,", "s33", "not a resolvent"),
+        ("[s46,s43]", "[s46,s46]", "s47", "not a resolvent"),
+    ];
+    let (text, proof) = UNTYPED;
+    for (old, new, step, why) in edits {
+        assert!(proof.contains(old), "{old}");
+        assert_fails(text, &proof.replace(old, new), step, why);
+    }
+}
+
+#[test]
+fn the_first_failure_is_named_whatever_its_kind() {
+    let proof =
+        UNTYPED.1.replace("s33, plain, a,", "s33, plain, b,").replace("s40, plain", "s40, axiom");
+    assert_fails(UNTYPED.0, &proof, "s33", "not a resolvent");
+}
+
+#[test]
+fn a_proof_of_another_problem_is_refused() {
+    let (text, proof) = UNTYPED;
+    assert_fails(&text.replace("b & c &", "c &"), proof, "bits", "differs");
+    assert_fails(&format!("{text} fof(third,conjecture,z)."), proof, "s19", "not the conjectures");
+    assert_fails(&format!("{text} fof(more,axiom,person(sK0(bob)))."), proof, "s2", "not new");
+}
+
+#[test]
+fn sorts_are_not_erased() {
+    let text = "tff(t,type,s:$tType). tff(one,axiom,! [X:s,Y:s] : X = Y). tff(two,axiom,a != b).";
+    let proof = "tff(one,axiom,! [X:s,Y:s] : X = Y,file(f,one)).
+        tff(c,plain,! [X:s,Y:s] : X = Y,inference(clausify,[status(thm)],[one])).
+        tff(i,plain,a = b,inference(instantiate,[status(thm)],[c])).";
+    assert_fails(text, proof, "i", "not an instance");
+    let retyped = TYPED.1.replace("home: person >", "home: 'home town' >");
+    assert!(matches!(check(TYPED.0, &retyped), Err(Rejection::Unreadable(_))));
+}
+
+#[test]
+fn no_steps_are_no_proof() {
+    assert!(matches!(check(TYPED.0, "% SZS status Theorem for typed\n"), Err(Rejection::Empty)));
+}
+
+#[test]
+fn no_step_can_be_left_out() {
+    for (text, proof) in [UNTYPED, TYPED] {
+        for line in proof.lines().filter(|line| !line.starts_with('%') && !line.contains(" type,"))
+        {
+            assert!(check(text, &proof.replace(line, "")).is_err(), "{line}");
+        }
+    }
+}
+
+/// The leaves are mended to suit the changed problem, so that only the steps stand in the way.
+#[test]
+fn no_mutation_refutes_a_problem_with_a_model() {
+    let changes = [(UNTYPED, "anne = annie", "anne = eve"), (TYPED, "lives(P,home(P))", "$true")];
+    for ((text, proof), old, new) in changes {
+        let stated = problem(&text.replacen(old, new, 1));
+        let proof = proof.replacen(&old.replace('P', "X0"), new, 1);
+        let is_boundary = |c: char| !c.is_alphanumeric();
+        let tokens: Vec<_> = proof.split_inclusive(is_boundary).collect();
+        for seed in seeds(500) {
+            let (mut rng, mut mutant) = (Rng::with_seed(seed), tokens.clone());
+            for _ in 0..rng.usize(..4) {
+                let at = rng.usize(..tokens.len());
+                let ending = tokens[at].chars().last().unwrap();
+                let alike: Vec<_> = tokens.iter().filter(|token| token.ends_with(ending)).collect();
+                mutant[at] = rng.choice(alike).unwrap();
+            }
+            let verdict = check_saved(&stated, "proof", mutant.concat().as_bytes());
+            assert!(verdict.is_err(), "seed {seed}");
+        }
+    }
+}

@@ -1,0 +1,195 @@
+use std::collections::BTreeSet;
+
+use super::*;
+use crate::clausify::clausify;
+use crate::logic::{ClauseSet, InputFormula, Instance, Sort, Source, Term, Variable};
+use crate::testing::{Generator, problem, seeds};
+
+fn tuples(choices: impl Iterator<Item = Vec<Term>>) -> Vec<Vec<Term>> {
+    choices.fold(vec![Vec::new()], |tuples, terms| {
+        let longer = |tuple: &Vec<Term>| {
+            terms.iter().map(|term| [tuple, &[term.clone()][..]].concat()).collect::<Vec<_>>()
+        };
+        tuples.iter().flat_map(longer).collect()
+    })
+}
+
+/// A variable is used only for a sort that has no constant.
+fn terms(signature: &Signature, sort: Sort, depth: u32) -> Vec<Term> {
+    let mut found = Vec::new();
+    for head in signature.symbols().filter(|&head| signature[head].result == Some(sort)) {
+        let sorts = &signature[head].arguments;
+        if depth > 0 || sorts.is_empty() {
+            let arguments = tuples(sorts.iter().map(|&sort| terms(signature, sort, depth - 1)));
+            found.extend(arguments.into_iter().map(|terms| Term::Application(head, terms.into())));
+        }
+    }
+    if found.is_empty() { vec![Term::Variable(Variable { index: 7, sort })] } else { found }
+}
+
+/// Stands in for a search: all instances by terms up to a depth.
+fn all_instances(set: &ClauseSet, depth: u32) -> Vec<Instance> {
+    let mut instances = Vec::new();
+    for (clause, stated) in set.clauses.iter().enumerate() {
+        let mut variables = BTreeSet::new();
+        for literal in &stated.literals {
+            literal.atom.for_each_variable(&mut |variable| _ = variables.insert(variable));
+        }
+        let values = tuples(variables.iter().map(|v| terms(&set.signature, v.sort, depth)));
+        instances.extend(values.into_iter().map(|values| Instance { clause, values }));
+    }
+    instances
+}
+
+/// Whatever is proved must pass `check_saved` once printed, and its core must read back.
+fn try_to_prove(text: &str, depth: u32) -> Result<Proof, Flaw> {
+    let stated = problem(text);
+    let clausification = clausify(&stated);
+    let instances = all_instances(&clausification.clause_set, depth);
+    let proof = certify(&stated, &clausification, &instances)?;
+    let printed = proof.tstp().to_string();
+    let verdict = check_saved(&stated, "proof", printed.as_bytes());
+    verdict.unwrap_or_else(|rejection| panic!("{rejection}\n{text}\n{printed}"));
+    problem(&proof.core().to_string());
+    Ok(proof)
+}
+
+fn prove(text: &str) -> Proof {
+    try_to_prove(text, 1).unwrap()
+}
+
+const UNTYPED: &str = include_str!("../../tests/fixtures/untyped.p");
+const TYPED: &str = include_str!("../../tests/fixtures/typed.p");
+
+#[test]
+fn random_proofs_pass_the_check_once_printed() {
+    let is_proved = |&seed: &u64| match try_to_prove(&Generator::new(seed).any_problem(), 0) {
+        Ok(_) => true,
+        Err(Flaw::Satisfiable) => false,
+        Err(flaw) => panic!("seed {seed}: {flaw}"),
+    };
+    assert!(seeds(400).filter(is_proved).count() > 80);
+}
+
+#[test]
+fn nothing_with_a_model_is_certified() {
+    for seed in seeds(100) {
+        let verdict = try_to_prove(&Generator::new(seed).satisfiable_problem(), 0);
+        assert_eq!(verdict.err(), Some(Flaw::Satisfiable), "seed {seed}");
+    }
+}
+
+#[test]
+fn trivial_problems_have_proofs() {
+    for text in [
+        "fof(g,conjecture,$true).",
+        "fof(a,axiom,$false).",
+        "cnf(a,axiom,$false).",
+        "cnf(a,axiom,a != a).",
+        "cnf(a,axiom,X != a).",
+        "cnf(a,axiom,p(X) | p(Y)). cnf(b,axiom,~p(X) | ~p(Y) | $false).",
+        "cnf(a,axiom,a = b). cnf(b,axiom,b != a).",
+        "fof(a,axiom,$distinct(a,b,c)). fof(g,conjecture,a != c & $distinct(b,a)).",
+        "fof(a,axiom,(p ~| q) & (p <~> r) & (s <= r)). fof(g,conjecture,(s ~& q) & s).",
+        "fof(a,axiom,p(1) & p(p,p)). fof(g,conjecture,? [X] : (p(X) & ? [X] : p(X,X))).",
+    ] {
+        let printed = prove(text).tstp().to_string();
+        assert!(printed.lines().last().unwrap().contains("plain, $false"), "{printed}");
+    }
+}
+
+#[test]
+fn an_instance_must_fit_its_clause() {
+    let stated = problem(
+        "tff(s,type,s:$tType). tff(c,type,c:s). tff(f,type,f:$i>s).
+         tff(a,axiom,! [X:s,Y:s] : X = Y). tff(b,axiom,a != b).",
+    );
+    let symbol = |name| stated.signature.symbols().find(|&s| stated.signature[s].name == name);
+    let term =
+        |name, arguments: &[Term]| Term::Application(symbol(name).unwrap(), arguments.into());
+    let flaw = |clause, values: &[Term]| {
+        let other = Instance { clause: 1, values: Vec::new() };
+        certify(&stated, &clausify(&stated), &[other, Instance { clause, values: values.into() }])
+            .err()
+    };
+    let c = || term("c", &[]);
+    assert_eq!(flaw(0, &[c(), term("f", &[term("a", &[])])]), Some(Flaw::Satisfiable));
+    assert_eq!(flaw(0, &[term("a", &[]), term("b", &[])]), Some(Flaw::BadInstance(1)));
+    assert_eq!(flaw(0, &[c(), term("f", &[c()])]), Some(Flaw::BadInstance(1)));
+    assert_eq!(flaw(0, &[c(), term("f", &[])]), Some(Flaw::BadInstance(1)));
+    assert_eq!(flaw(0, &[c()]), Some(Flaw::BadInstance(1)));
+    assert_eq!(flaw(2, &[]), Some(Flaw::BadInstance(1)));
+}
+
+#[test]
+fn the_core_is_the_used_formulas_under_their_own_names() {
+    let proof = prove(
+        r"fof('A\'s',lemma,p). fof(idle,axiom,r). cnf(12,axiom,~p | q). fof('goal',conjecture,q).",
+    );
+    let core = proof.core().to_string();
+    let expected = [
+        r"fof('A\'s', lemma, p, file('test.p','A\'s')).",
+        "fof(12, axiom, (~ p | q), file('test.p',12)).",
+        "fof('goal', conjecture, q, file('test.p','goal')).",
+    ];
+    assert_eq!(core.lines().collect::<Vec<_>>(), expected);
+    assert!(proof.tstp().to_string().starts_with(&core));
+    assert!(proof.uses_conjecture());
+    assert!(!prove("fof(a,axiom,p & ~p). fof(g,conjecture,q).").uses_conjecture());
+    assert!(!prove(UNTYPED).core().to_string().contains("distinct_objects"));
+}
+
+#[test]
+fn a_path_cannot_break_out_of_its_quotes() {
+    let stated = crate::input::read_bytes("a'b%c\\é\n.p", b"fof(a,axiom,$false).", &[]).unwrap();
+    let clausification = clausify(&stated);
+    let instances = all_instances(&clausification.clause_set, 0);
+    let core = certify(&stated, &clausification, &instances).unwrap().core().to_string();
+    assert_eq!(core, "fof(a, axiom, $false, file('a_b_c___.p',a)).\n");
+}
+
+#[test]
+fn generated_names_avoid_the_users_even_when_those_repeat() {
+    let printed = prove(
+        "tff(t,type,'sC1':$tType). tff(t,type,sC2:sC1>$o). tff('s2',axiom,r).
+         tff(s1,axiom,! [X:sC1] : sC2(X)). tff('s1',axiom,! [X:sC1] : ~sC2(X)).",
+    );
+    let printed = printed.tstp().to_string();
+    let names: Vec<_> = printed.lines().map(|line| &line[4..line.find(',').unwrap()]).collect();
+    assert_eq!(names[..6], ["s3", "s4", "s5", "s1", "s6", "s7"]);
+    assert!(printed.contains("type, sC3: sC1)") && printed.contains("file('test.p','s1')"));
+}
+
+#[test]
+fn answers_claim_no_more_than_was_proved() {
+    let answer = |premise: &str, question: &str| {
+        prove(&format!("fof(a,axiom,{premise}). fof(q,question,{question}).")).answers()
+    };
+    assert_eq!(answer("r(a,f(b))", "? [X,Y] : r(X,Y)").unwrap(), "[[a,f(b)]|_]");
+    assert_eq!(answer("r(a,b)", "? [Y] : ? [Z,X] : r(X,Y)").unwrap(), "[[b,_,a]|_]");
+    assert_eq!(answer("? [Y] : p(f(Y))", "? [X] : p(X)").unwrap(), "[[f(_)]|_]");
+    assert_eq!(answer("! [Y] : p(Y)", "? [X] : p(X)").unwrap(), "[[_]|_]");
+    let either = answer("p(a) | p(b)", "? [X] : p(X)").unwrap();
+    assert!(["[([a]|[b])|_]", "[([b]|[a])|_]"].contains(&&*either), "{either}");
+    assert_eq!(answer("p", "p"), None);
+    assert_eq!(answer("q & ~q", "? [X] : p(X)"), None);
+    assert_eq!(prove("fof(a,axiom,p(a)). fof(g,conjecture,? [X] : p(X)).").answers(), None);
+}
+
+#[test]
+fn the_clause_form_reads_back_as_the_same_clauses() {
+    for text in [UNTYPED, TYPED] {
+        let (stated, clausification) = (problem(text), clausify(&problem(text)));
+        let printed = clause_form(&stated, &clausification).to_string();
+        let goals = |set: &ClauseSet| set.clauses.iter().filter(|clause| clause.from_goal).count();
+        assert_eq!(
+            printed.matches("negated_conjecture").count(),
+            goals(&clausification.clause_set)
+        );
+        let is_written = |input: &&InputFormula| input.source != Source::DistinctObjects;
+        let written = problem(&printed).formulas.iter().filter(is_written).count();
+        assert_eq!(written, clausification.clause_set.clauses.len());
+        assert_eq!(printed.contains("cnf("), text == UNTYPED);
+        assert!(!prove(&printed).uses_conjecture());
+    }
+}
