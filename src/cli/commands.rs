@@ -106,8 +106,12 @@ pub fn check(path: &Path, proof_path: &Path, common: &Common) -> Result<Exit, Fa
         }
         let problem = read_problem(path, common)?;
         let text = read_bytes(proof_path)?;
-        proof::check_saved(problem, &proof_path.to_string_lossy(), &text)
-            .map_err(|flaw| Failure::new(Status::GaveUp, flaw))?;
+        proof::check_saved(problem, &proof_path.to_string_lossy(), &text).map_err(|rejection| {
+            match rejection {
+                proof::Rejection::Unreadable(error) => Failure::new(error.status(), error),
+                _ => Failure::new(Status::GaveUp, rejection),
+            }
+        })?;
         let has_conjecture = problem.has_conjecture();
         report::announce(if has_conjecture { Status::Theorem } else { Status::Unsatisfiable })?;
         Ok(Exit::Success)

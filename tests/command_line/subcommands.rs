@@ -18,7 +18,10 @@ fn check_accepts_a_proof_of_this_problem_only() {
 fn check_refuses_what_is_no_proof() {
     let folder = Folder::new();
     let proof = folder.run("theorem.p").stdout;
-    for text in ["", "% SZS status Theorem for theorem\n", &proof[..proof.len() / 2]] {
+    let last_line = proof.rfind("\ncnf(").unwrap();
+    let torn = folder.run_with_input("check theorem.p -", &proof[..last_line + 8]);
+    assert_eq!(torn.status(), "SyntaxError");
+    for text in ["", "% SZS status Theorem for theorem\n", &proof[..last_line]] {
         assert_eq!(folder.run_with_input("check theorem.p -", text).status(), "GaveUp");
     }
     assert_eq!(folder.run("check theorem.p nothing").status(), "InputError");
