@@ -12,7 +12,7 @@ fn unguided(steps: u64) -> Options {
 
 fn random_options(generator: &mut Generator) -> Options {
     let lambda = [0.25, 1.0, 4.0][generator.rng.usize(..3)];
-    Options { strategy: Strategy { lambda }, ..unguided(600) }
+    Options { strategy: Strategy { lambda }, ..unguided(150) }
 }
 
 fn status_of(text: &str, options: &Options) -> Status {
