@@ -168,7 +168,8 @@ fn compile_application(terms: &mut Terms, head: Symbol, arguments: &[logic::Term
 
 fn forbid_tautologies(terms: &Terms, clause: &[Literal], constraints: &mut Vec<Constraint>) {
     let mut forbid = |constraint: Constraint| {
-        if constraint.verdict(terms) != Verdict::Holds {
+        // Clauses that are tautologies as they stand are the clausifier's to remove.
+        if let Verdict::Awaits(_) = constraint.verdict(terms) {
             constraints.push(constraint);
         }
     };

@@ -73,12 +73,16 @@ impl Tableau<'_> {
         let (matrix, before) = (self.matrix, self.terms.mark());
         let clause = self.clause_used(action).map(|id| matrix.clause(id));
         let copy = self.terms.fresh_variables(clause.map_or(0, |clause| clause.span()));
-        let tautologies = clause.map_or(&[][..], |clause| matrix.constraints(clause));
-        self.connect::<KEEP>(action, copy)
-            && self.constraints.propagate::<KEEP>(&self.terms, before)
-            && tautologies.iter().all(|constraint| {
-                self.constraints.impose::<KEEP>(&self.terms, constraint.shifted(copy))
-            })
+        if !self.connect::<KEEP>(action, copy) {
+            return false;
+        }
+        // Without a new binding no other constraint can fail, as after most lazy rules.
+        if !KEEP && self.terms.bound_since(before).is_empty() {
+            return true;
+        }
+        let mut tautologies = clause.map_or(&[][..], |clause| matrix.constraints(clause)).iter();
+        self.constraints.propagate::<KEEP>(&self.terms, before)
+            && tautologies.all(|it| self.constraints.impose::<KEEP>(&self.terms, it.shifted(copy)))
     }
 
     #[inline]
@@ -94,9 +98,11 @@ impl Tableau<'_> {
                 let assumed = self.branch.assumption(action.assumption());
                 self.terms.unify(self.branch.goal().atom, assumed.atom)
             }
-            Rule::ExtendStrict => {
-                self.terms.unify(self.branch.goal().atom, self.mate(action, copy).atom)
-            }
+            Rule::ExtendStrict => self.terms.unify_with_copy(
+                self.branch.goal().atom,
+                self.mate(action, copy).atom,
+                copy,
+            ),
             Rule::ExtendLazy => {
                 let not_strict = Differ(self.branch.goal().atom, self.mate(action, copy).atom);
                 self.constraints.impose::<KEEP>(&self.terms, not_strict)
@@ -105,11 +111,16 @@ impl Tableau<'_> {
                 let (equation, host) = self.equation_and_host(action, copy);
                 let (left, right) = self.oriented(equation, action.side());
                 let target = self.terms.at(host.atom, action.position());
-                let matched = if matches!(rule, Rule::InLazy | Rule::OutLazy) {
-                    self.match_head(left, target)
-                        && self.constraints.impose::<KEEP>(&self.terms, Differ(left, target))
-                } else {
-                    self.terms.unify(left, target)
+                let matched = match rule {
+                    Rule::InLazy | Rule::OutLazy => {
+                        self.match_head(left, target)
+                            && self.constraints.impose::<KEEP>(&self.terms, Differ(left, target))
+                    }
+                    Rule::InStrict | Rule::InVariable => {
+                        self.terms.unify_with_copy(target, left, copy)
+                    }
+                    Rule::OutStrict => self.terms.unify_with_copy(left, target, copy),
+                    _ => self.terms.unify(left, target),
                 };
                 // An input equation may be used upwards: `grow` orders what replaces the target.
                 let unordered = matches!(rule, Rule::InStrict | Rule::InLazy | Rule::InVariable);

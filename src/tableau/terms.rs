@@ -3,8 +3,8 @@
 //! A clause is never copied: a copy is the clause's own nodes, read with an offset that is added
 //! to every variable. Bindings are never applied to stored terms either; readers look through them.
 //!
-//! Invariants: a variable is bound exactly when it is on the trail, no binding is cyclic, and of
-//! two variables it is the younger that gets bound.
+//! Invariants: a variable is bound exactly when it is on the trail, no binding is cyclic, and a
+//! variable from an earlier step is never bound to a younger one.
 
 use std::ops::Range;
 
@@ -47,7 +47,8 @@ struct Node {
     arity: u32,
     /// The number of applications here and below, as stored.
     positions: u32,
-    ground: bool,
+    /// Bit `i % 32` is set if variable `i` is stored below. A ground term has none.
+    variables: u32,
 }
 
 impl Node {
@@ -140,13 +141,17 @@ impl Terms {
     fn finish_application(&mut self, head: Symbol, first: usize) -> Term {
         let arity = (self.arguments.len() - first) as u32;
         let mut node =
-            Node { head, first_argument: first as u32, arity, positions: 1, ground: true };
+            Node { head, first_argument: first as u32, arity, positions: 1, variables: 0 };
         for &argument in &self.arguments[first..] {
             node.positions += self.position_count(argument);
-            node.ground &= argument.as_variable().is_none() && self.node(argument).ground;
+            node.variables |= self.variable_bits(argument);
         }
         self.nodes.push(node);
         Term { node: self.nodes.len() as u32 - 1, offset: 0 }
+    }
+
+    fn variable_bits(&self, term: Term) -> u32 {
+        term.as_variable().map_or_else(|| self.node(term).variables, |index| 1 << (index % 32))
     }
 
     fn node(&self, application: Term) -> &Node {
@@ -196,7 +201,7 @@ impl Terms {
         match term.as_variable() {
             Some(variable) => test(variable),
             None => {
-                !self.node(term).ground
+                self.node(term).variables != 0
                     && self.arguments(term).any(|argument| self.any_variable(argument, test))
             }
         }
@@ -222,9 +227,56 @@ impl Terms {
         }
     }
 
+    /// Like [`Self::unify`], where `pattern` belongs to the clause copy that has just been made and
+    /// starts at `copy`. Until one of its variables has been met it can be in no cycle, which
+    /// spares most occurs checks.
+    #[inline]
+    pub fn unify_with_copy(&mut self, term: Term, pattern: Term, copy: Variable) -> bool {
+        let stored = Term { node: pattern.node, offset: pattern.offset - copy };
+        self.unify_with_stored(term, stored, copy, &mut 0)
+    }
+
+    #[inline]
+    fn unify_with_stored(
+        &mut self,
+        term: Term,
+        stored: Term,
+        copy: Variable,
+        met: &mut u32,
+    ) -> bool {
+        let (term, pattern) = (self.resolve(term), stored.shifted(copy));
+        let (variable, value) = match (pattern.as_variable(), term.as_variable()) {
+            (Some(variable), _) => (variable, term),
+            (None, Some(variable)) => (variable, pattern),
+            (None, None) => return self.unify_with_stored_application(term, stored, copy, met),
+        };
+        let variables = self.variable_bits(stored);
+        let all_new = *met & variables == 0;
+        *met |= variables;
+        if all_new {
+            self.bind(variable, value);
+        }
+        all_new || self.unify(term, pattern)
+    }
+
+    fn unify_with_stored_application(
+        &mut self,
+        term: Term,
+        stored: Term,
+        copy: Variable,
+        met: &mut u32,
+    ) -> bool {
+        let (node, stored_node) = (*self.node(term), *self.node(stored));
+        node.head == stored_node.head
+            && node.slots().zip(stored_node.slots()).all(|(i, j)| {
+                let argument = self.arguments[i].shifted(term.offset);
+                self.unify_with_stored(argument, self.arguments[j], copy, met)
+            })
+    }
+
     #[inline]
     fn bind_unless_cyclic(&mut self, variable: Variable, application: Term) -> bool {
-        let acyclic = self.node(application).ground || !self.occurs(variable, application);
+        let acyclic = self.node(application).variables == 0 || !self.occurs(variable, application);
         if acyclic {
             self.bind(variable, application);
         }

@@ -52,6 +52,29 @@ fn the_ordering_is_the_textbook_one() {
 }
 
 #[test]
+fn unifying_with_a_fresh_copy_is_unifying() {
+    for seed in seeds(1_000) {
+        let (_, mut terms, samples) = random_terms(seed);
+        let before = terms.mark();
+        for ((_, s), (_, t)) in samples.iter().flat_map(|s| samples.iter().map(move |t| (s, t))) {
+            let pair = logic::Symbol(99);
+            let [s, t] =
+                [[*s, samples[0].1], [*t, samples[1].1]].map(|it| terms.application(pair, it));
+            let built = terms.mark();
+            let unifiable = terms.unify(s, t.shifted(2));
+            let bindings = terms.bound_since(built).len();
+            terms.undo_to(built);
+            assert_eq!(terms.unify_with_copy(s, t.shifted(2), 2), unifiable, "seed {seed}");
+            if unifiable {
+                assert_eq!(terms.bound_since(built).len(), bindings, "seed {seed}");
+                assert_eq!(Constraint::Differ(s, t.shifted(2)).verdict(&terms), Verdict::Fails);
+            }
+            terms.undo_to(before);
+        }
+    }
+}
+
+#[test]
 fn watches_notice_what_rechecking_everything_does() {
     let mut failures = 0;
     for seed in seeds(1_000) {
