@@ -21,10 +21,10 @@ class Convolution(nn.Module):
     running_mean: Tensor
     running_variance: Tensor
 
-    def __init__(self, channels: int, gain: float) -> None:
+    def __init__(self, channels: int) -> None:
         super().__init__()
         bound = channels**-0.5
-        self.gain = nn.Parameter(torch.full((channels,), gain))
+        self.gain = nn.Parameter(torch.ones(channels))
         self.shift = nn.Parameter(torch.zeros(channels))
         self.linear = nn.Parameter(torch.empty(channels, channels).uniform_(-bound, bound))
         self.bias = nn.Parameter(torch.zeros(channels))

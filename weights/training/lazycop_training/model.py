@@ -17,14 +17,10 @@ class Model(nn.Module):
 
     def __init__(self, blocks: int, channels: int) -> None:
         super().__init__()
-        # Small gains keep the sum of all blocks near the embedding's size, and a zero read-out
-        # starts from the uniform policy. Together they make a warm-up needless.
-        self.blocks = [
-            (Convolution(channels, blocks**-0.5), Convolution(channels, blocks**-0.5))
-            for _ in range(blocks)
-        ]
+        self.blocks = [(Convolution(channels), Convolution(channels)) for _ in range(blocks)]
         self.convolutions = nn.ModuleList(half for block in self.blocks for half in block)
         self.embedding = nn.Parameter(torch.randn(KINDS, channels))
+        # Training starts from the uniform policy, whatever the size of the blocks' sum.
         self.readout = nn.Parameter(torch.zeros(channels))
         self.register_buffer("batches_seen", torch.tensor(0))
 
