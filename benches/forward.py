@@ -11,6 +11,7 @@ from pathlib import Path
 from statistics import mean
 
 import torch
+
 from lazycop_training.batch import Batch
 from lazycop_training.examples import read_folder
 from lazycop_training.policy import Policy
