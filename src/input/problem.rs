@@ -81,6 +81,10 @@ impl Reader<'_> {
     fn file(&mut self, name: &str, directory: &Path, bytes: &[u8]) -> Result<(), InputError> {
         self.bytes_read += bytes.len();
         let text = Text::new(name, bytes, MAX_NESTING)?;
+        // An export that failed is likelier than a question about no formulas.
+        if self.open_files.is_empty() && text.is_blank() {
+            return Err(InputError::in_file(name, "the problem is empty"));
+        }
         text.with_room(|| self.statements(&text, &Source::File(Arc::from(name)), directory))
     }
 

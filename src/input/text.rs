@@ -38,6 +38,10 @@ impl<'a> Text<'a> {
         with_room_for((self.mask.nesting + SPARE_FRAMES) * PARSER_FRAME_BYTES, work)
     }
 
+    pub fn is_blank(&self) -> bool {
+        self.original.trim_ascii_start().is_empty()
+    }
+
     /// What the parser reads.
     pub fn masked(&self) -> &[u8] {
         &self.mask.bytes

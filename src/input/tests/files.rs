@@ -119,6 +119,15 @@ fn a_fault_in_an_include_names_that_file() {
 }
 
 #[test]
+fn a_blank_problem_gets_no_verdict() {
+    for blank in ["", " \r\n", "\u{FEFF}"] {
+        assert_input_error(&[("main.p", blank)], "the problem is empty");
+    }
+    assert!(read("% No formulas, on purpose.").formulas.is_empty());
+    assert!(read_first(&[("main.p", "include('a')."), ("a", "")]).unwrap().formulas.is_empty());
+}
+
+#[test]
 fn an_unreadable_problem_is_an_input_error() {
     let folder = folder(&[]);
     for path in [folder.path(), &folder.path().join("absent.p")] {

@@ -33,7 +33,7 @@ fn mutate(bytes: &mut Vec<u8>, fragments: &[&str], rng: &mut Rng) {
 }
 
 #[test]
-fn mutated_input_is_refused_in_three_lines_or_read_as_well_formed() {
+fn mutated_input_is_read_or_refused_with_a_place() {
     let cases = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases")).unwrap();
     let mut samples: Vec<_> = cases.map(|case| fs::read(case.unwrap().path()).unwrap()).collect();
     samples.push(b"cnf(1,plain-x,~ 'a' = `B,inference(r,[a:1],[bind(X,$fot(f(\"o\")))])).".into());
@@ -53,7 +53,8 @@ fn mutated_input_is_refused_in_three_lines_or_read_as_well_formed() {
                 accepted += 1;
             }
             Err(error) => {
-                assert_eq!(error.to_string().lines().count(), 3, "seed {seed}: {error}");
+                let lines = if error.to_string() == "t.p: the problem is empty" { 1 } else { 3 };
+                assert_eq!(error.to_string().lines().count(), lines, "seed {seed}: {error}");
                 refused += 1;
             }
         }
