@@ -81,6 +81,8 @@ fn random_tokens_are_read_exactly_when_they_are_fof() {
                 assert_eq!(meaning.matches('~').count() % 2, written % 2, "{text}");
                 accepted += 1;
             }
+            // A stray bracket can end the scope of `X`.
+            Err(error) if error.status() == Status::InputError => assert!(twin.is_ok(), "{error}"),
             Err(error) => {
                 assert!(twin.is_err() && error.status() == Status::SyntaxError, "{error}")
             }
