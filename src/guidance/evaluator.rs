@@ -10,13 +10,14 @@ use std::thread;
 use crossbeam::channel::{self, Receiver, Sender};
 
 use super::encode::encode;
+use super::graph::Graph;
 use super::network::{GpuError, Network, Weights};
 use crate::search::{BestFirst, Policy, Question};
 use crate::stack::STACK_BYTES;
 use crate::tableau::{ClauseId, Matrix, Tableau};
 
 /// Where the policy network runs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Guidance {
     /// On a GPU if there is one, and otherwise on the CPU.
@@ -143,7 +144,7 @@ impl Backends {
         Ok(Self { cpu, gpu, arriving })
     }
 
-    fn logits(&mut self, graph: &super::graph::Graph) -> Vec<f32> {
+    fn logits(&mut self, graph: &Graph) -> Vec<f32> {
         if let Some(mut gpu) = self.gpu.take().or_else(|| self.arriving.try_recv().ok()) {
             match gpu.logits(graph).map(<[f32]>::to_vec) {
                 Ok(logits) => {

@@ -29,6 +29,7 @@ impl Kind {
     pub const COUNT: usize = Self::LazyParamodulation as usize + 1;
 }
 
+/// A directed graph whose edges have no labels.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Graph {
     /// Each node's [`Kind`], as a number.

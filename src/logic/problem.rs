@@ -7,11 +7,11 @@ use super::{Formula, Signature};
 /// Named first-order formulas over one signature.
 #[derive(Clone, Debug, Default)]
 pub struct Problem {
-    pub signature: Signature,
-    pub formulas: Vec<InputFormula>,
+    pub(crate) signature: Signature,
+    pub(crate) formulas: Vec<InputFormula>,
     /// Whether some symbol means more than the formulas say, so that a model of them is no model
     /// of the problem.
-    pub is_approximate: bool,
+    pub(crate) is_approximate: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -49,7 +49,7 @@ impl Role {
 }
 
 impl Problem {
-    pub fn has_conjecture(&self) -> bool {
+    pub(crate) fn has_conjecture(&self) -> bool {
         self.formulas.iter().any(|input| input.role.is_to_be_proved())
     }
 }

@@ -24,7 +24,7 @@ impl Statistics {
             ("children", self.counters.children.to_string()),
             ("evaluations", self.counters.evaluations.to_string()),
             ("backend", self.backend.unwrap_or("none").to_string()),
-            ("tree bytes", self.tree_bytes.to_string()),
+            ("search bytes", self.tree_bytes.to_string()),
             ("proof steps", self.proof_steps.to_string()),
             ("search seconds", format!("{:.6}", self.search_time.as_secs_f64())),
         ]
