@@ -1,3 +1,5 @@
+use std::process::Command;
+
 use fastrand::Rng;
 
 use super::random::{self, Structure};
@@ -154,4 +156,39 @@ fn the_clauses_have_exactly_the_models_of_the_formulas() {
         }
     }
     assert!(verdicts.iter().all(|&count| count > 1_000), "{verdicts:?}");
+}
+
+/// Whether E finds a refutation, if it decides.
+fn e_refutes(text: &str) -> Option<bool> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, text).unwrap();
+    let mut e = Command::new("eprover");
+    e.args(["--auto", "--silent", "--processed-clauses-limit=300", "--cpu-limit=2"]);
+    let output = e.arg(file.path()).output().unwrap();
+    assert!(!matches!(output.status.code(), Some(3)), "E cannot read\n{text}");
+    let says = |status: &str| String::from_utf8_lossy(&output.stdout).contains(status);
+    let refuted = says("status Theorem") || says("Unsatisfiable") || says("ContradictoryAxioms");
+    (refuted || says("Satisfiable")).then_some(refuted)
+}
+
+#[test]
+#[ignore = "needs eprover"]
+fn e_gives_formulas_and_clauses_the_same_verdict() {
+    let mut verdicts = [0, 0];
+    for seed in seeds(300) {
+        let rng = &mut Rng::with_seed(seed);
+        let (text, form) = (random::problem(rng, 10), random::clause_form(rng));
+        // E is content to prove one conjecture of several.
+        if text.matches("conjecture").count() > 1 {
+            continue;
+        }
+        let problem = read(&text);
+        let clause_form =
+            crate::proof::clause_form(&problem, &clausify_as(&problem, form)).to_string();
+        if let (Some(expected), Some(found)) = (e_refutes(&text), e_refutes(&clause_form)) {
+            assert_eq!(found, expected, "seed {seed}, {form:?}\n{text}");
+            verdicts[usize::from(expected)] += 1;
+        }
+    }
+    assert!(verdicts.iter().all(|&count| count > 20), "{verdicts:?}");
 }

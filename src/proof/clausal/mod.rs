@@ -12,7 +12,9 @@ mod skolem;
 #[cfg(test)]
 mod tests;
 
-use fnv::FnvHashSet;
+use std::collections::hash_map::Entry;
+
+use fnv::{FnvHashMap, FnvHashSet};
 
 use crate::logic::{
     Atom, Formula, Inference, Problem, Signature, Statement, Step, Symbol, Term, Transformation,
@@ -33,6 +35,8 @@ pub struct Checker<'a> {
     /// The symbols of the first `noted` steps.
     seen: FnvHashSet<Symbol>,
     noted: usize,
+    /// By step. One formula may be the parent of very many clauses.
+    normal_forms: FnvHashMap<usize, Normal<'a>>,
 }
 
 impl<'a> Checker<'a> {
@@ -41,7 +45,15 @@ impl<'a> Checker<'a> {
         let conjectures = (0..problem.formulas.len())
             .filter(|&index| problem.formulas[index].role.is_to_be_proved())
             .collect();
-        Self { problem, signature, steps, conjectures, seen: FnvHashSet::default(), noted: 0 }
+        Self {
+            problem,
+            signature,
+            steps,
+            conjectures,
+            seen: FnvHashSet::default(),
+            noted: 0,
+            normal_forms: FnvHashMap::default(),
+        }
     }
 
     /// Whether a step holds, given that all earlier ones do. Refuses the rules that work on clauses.
@@ -112,13 +124,18 @@ impl<'a> Checker<'a> {
             (Inference::Transform(Transformation::Miniscope), [parent]) => {
                 miniscope::verify(&Normal::new(formula(parent)?)?, &Normal::new(formula(step)?)?)
             }
-            (Inference::Transform(Transformation::Clausify), [parent]) => clause::verify(
-                &Normal::new(&stated(parent)?)?,
-                &Normal::new(&conclusion)?,
-                signature,
-            ),
+            (Inference::Transform(Transformation::Clausify), [_]) => {
+                clause::verify(self.normal(step.parents[0])?, &Normal::new(&conclusion)?, signature)
+            }
             _ => Err("it has the wrong number of parents for its rule"),
         }
+    }
+
+    fn normal(&mut self, index: usize) -> Verdict<&Normal<'a>> {
+        Ok(match self.normal_forms.entry(index) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => entry.insert(Normal::new(formula(&self.steps[index])?)?),
+        })
     }
 
     fn is_unproved(&self, step: &Step) -> bool {
