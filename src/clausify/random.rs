@@ -67,7 +67,9 @@ impl Generator<'_> {
         for index in depth..depth + self.rng.usize(1..=2) {
             let is_s = self.typed && self.rng.bool();
             self.scope.push(is_s);
-            binders.push(format!("X{index}{}", if is_s { ": s" } else { "" }));
+            // E gives a variable without a sort that of the last one with its name.
+ let sort = if is_s { ": s" } else if self.typed { ": $i" } else { "" };
+ binders.push(format!("X{index}{sort}"));
         }
         let (quantifier, body) = (if self.rng.bool() { '!' } else { '?' }, self.formula(size));
         self.scope.truncate(depth);
