@@ -135,10 +135,9 @@ impl Matrix<'_> {
 }
 
 impl MatrixClause {
-    /// What the formula's `variables` are called in the clause, if they occur in it.
-    pub fn renamed(&self, variables: &[Variable]) -> Vec<Option<Variable>> {
-        let rename = |old: &Variable| Some(Variable { index: *self.indices.get(old)?, ..*old });
-        variables.iter().map(rename).collect()
+    /// Each variable's name in the formula and in the clause.
+    pub fn renaming(&self) -> impl Iterator<Item = (Variable, Variable)> {
+        self.indices.iter().map(|(&old, &index)| (old, Variable { index, ..old }))
     }
 
     pub fn into_reading_order(self) -> Vec<Literal> {

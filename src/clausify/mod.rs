@@ -58,7 +58,10 @@ pub struct Clausification {
     form: ClauseForm,
     /// In the order of their clauses.
     units: Vec<Unit>,
-    answer_variables: FnvHashMap<usize, Vec<Option<Variable>>>,
+    /// For each clause of a question, the answer variables in it: each one's position in the
+    /// answer, and its name in the clause.
+    answer_variables: FnvHashMap<usize, Vec<(usize, Variable)>>,
+    answer_length: usize,
 }
 
 /// What is converted in one go: a premise, or all the conjectures together.
@@ -79,7 +82,7 @@ pub fn clausify_as(problem: &Problem, form: ClauseForm) -> Clausification {
     let mut symbols = Declare::new(problem.signature.clone());
     let mut clauses = Vec::new();
     let mut units = Vec::with_capacity(problem.formulas.len());
-    let mut answer_variables = FnvHashMap::default();
+    let (mut answer_variables, mut answer_length) = (FnvHashMap::default(), 0);
     let first_conjecture = conjectures(problem).next();
     for (input, stated) in problem.formulas.iter().enumerate() {
         if stated.role.is_to_be_proved() && Some(input) != first_conjecture {
@@ -87,26 +90,32 @@ pub fn clausify_as(problem: &Problem, form: ClauseForm) -> Clausification {
         }
         units.push(Unit { input, first_clause: clauses.len(), first_symbol: symbols.upcoming() });
         let Assumption { formula, from_goal, asked } = Assumption::new(problem, input);
+        answer_length += asked.len();
         let named = naming::name(&formula, form.threshold(from_goal), &mut symbols);
         for (part, mut nnf) in named.parts().enumerate() {
             for clause in form.matrix(&mut nnf, &mut symbols).clauses() {
                 if part == 0 && !asked.is_empty() {
-                    answer_variables.insert(clauses.len(), clause.renamed(&asked));
+                    let found =
+                        clause.renaming().filter_map(|(old, new)| Some((*asked.get(&old)?, new)));
+                    answer_variables.insert(clauses.len(), found.collect());
                 }
                 clauses.push(Clause { literals: clause.into_search_order(), from_goal });
             }
         }
     }
     let clause_set = ClauseSet { signature: symbols.into_signature(), clauses };
-    Clausification { clause_set, form, units, answer_variables }
+    Clausification { clause_set, form, units, answer_variables, answer_length }
 }
 
 impl Clausification {
     /// For a clause of a negated question: what each of the outer existential variables became,
     /// or `None` for one that the clause does not constrain. Each instance of such a clause in a
     /// refutation gives one alternative of the answer. Clauses that only define a name give none.
-    pub fn answer_variables(&self, clause: usize) -> Option<&[Option<Variable>]> {
-        self.answer_variables.get(&clause).map(Vec::as_slice)
+    pub fn answer_variables(&self, clause: usize) -> Option<Vec<Option<Variable>>> {
+        let found = self.answer_variables.get(&clause)?;
+        let mut variables = vec![None; self.answer_length];
+        found.iter().for_each(|&(position, variable)| variables[position] = Some(variable));
+        Some(variables)
     }
 }
 
@@ -133,8 +142,8 @@ struct Assumption<'a> {
     /// Its binders have distinct variables.
     formula: Cow<'a, Formula>,
     from_goal: bool,
-    /// The outer existential variables of the questions.
-    asked: Vec<Variable>,
+    /// The outer existential variables of the questions, each with its position in the answer.
+    asked: FnvHashMap<Variable, usize>,
 }
 
 impl<'a> Assumption<'a> {
@@ -142,7 +151,11 @@ impl<'a> Assumption<'a> {
         let stated = &problem.formulas[input];
         if !stated.role.is_to_be_proved() {
             let from_goal = stated.role == Role::NegatedConjecture;
-            return Self { formula: Cow::Borrowed(&stated.formula), from_goal, asked: Vec::new() };
+            return Self {
+                formula: Cow::Borrowed(&stated.formula),
+                from_goal,
+                asked: FnvHashMap::default(),
+            };
         }
         let (mut goals, mut asked, mut unused) = (Vec::new(), Vec::new(), 0);
         for conjecture in conjectures(problem).map(|index| &problem.formulas[index]) {
@@ -150,11 +163,12 @@ impl<'a> Assumption<'a> {
             shift_variables(&mut goal, unused, &mut unused);
             let mut rest = &goal;
             while let (Role::Question, Formula::Exists(variables, body)) = (conjecture.role, rest) {
-                asked.extend(variables);
+                asked.extend_from_slice(variables);
                 rest = body;
             }
             goals.push(goal);
         }
+        let asked = asked.into_iter().zip(0..).collect();
         let goal = if goals.len() == 1 { goals.remove(0) } else { Formula::And(goals) };
         Self { formula: Cow::Owned(Formula::Not(Box::new(goal))), from_goal: true, asked }
     }

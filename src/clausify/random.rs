@@ -68,8 +68,14 @@ impl Generator<'_> {
             let is_s = self.typed && self.rng.bool();
             self.scope.push(is_s);
             // E gives a variable without a sort that of the last one with its name.
- let sort = if is_s { ": s" } else if self.typed { ": $i" } else { "" };
- binders.push(format!("X{index}{sort}"));
+            let sort = if is_s {
+                ": s"
+            } else if self.typed {
+                ": $i"
+            } else {
+                ""
+            };
+            binders.push(format!("X{index}{sort}"));
         }
         let (quantifier, body) = (if self.rng.bool() { '!' } else { '?' }, self.formula(size));
         self.scope.truncate(depth);

@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::*;
 use crate::clausify::random::{self, Structure};
 use crate::clausify::{Clausification, clausify, clausify_as};
-use crate::input::read_proof;
+use crate::input::{MAX_NESTING, read_proof};
 use crate::logic::{Literal, Print};
 use crate::stack::with_room;
 use crate::testing::{problem as read, seeds};
@@ -66,6 +66,25 @@ fn deep_and_wide_formulas_are_verified() {
             let clausification = clausify(&problem);
             let clauses = Vec::from_iter(0..clausification.clause_set.clauses.len());
             assert_eq!(derive(&problem, &clausification, &clauses).map(drop), Ok(()));
+        });
+    }
+}
+
+#[test]
+fn the_deepest_input_fits_the_stack() {
+    let depth = MAX_NESTING - 10;
+    let formulas = [
+        "~ ".repeat(depth) + "? [X] : p(X)",
+        "(a <=> ".repeat(depth) + "? [X] : p(X)" + &")".repeat(depth),
+        "(a | (b & ".repeat(depth / 2) + "? [X] : p(X)" + &"))".repeat(depth / 2),
+        format!("! [X] : ? [Y] : p(X,{}Y{})", "f(".repeat(depth), ")".repeat(depth)),
+    ];
+    for formula in formulas {
+        with_room(|| {
+            let problem = read(&format!("fof(f,axiom,{formula})."));
+            let clausification = clausify(&problem);
+            let last = clausification.clause_set.clauses.len() - 1;
+            assert_eq!(derive(&problem, &clausification, &[0, last]).map(drop), Ok(()));
         });
     }
 }
