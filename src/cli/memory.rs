@@ -22,18 +22,13 @@ impl Budget {
     /// Holds the process to `--memory-limit` and to any cap on its address space. Must come
     /// before any other thread starts.
     pub fn enforce(limit_mib: Option<usize>) -> Self {
-        let cap = address_cap();
-        let budget = Self::new(limit_mib.unwrap_or_else(default_limit_mib), cap);
+        let budget = Self::new(limit_mib.unwrap_or_else(default_limit_mib), address_cap());
         match budget.0 {
             Some(0) => report::abort(Status::MemoryOut),
             Some(bytes) => allocator::set_budget(bytes),
             None => {}
         }
-        #[cfg(all(target_os = "linux", target_env = "gnu"))]
-        if cap.is_some() {
-            // SAFETY: only tunes `malloc`, which would reserve 64 MiB of addresses for each thread.
-            unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
-        }
+        spare_addresses_if_capped();
         budget
     }
 
@@ -48,6 +43,15 @@ impl Budget {
     /// limit, and so report its statistics.
     pub fn for_search(self) -> Option<usize> {
         self.0.map(|bytes| bytes.saturating_sub(allocator::bytes_in_use()) / 8 * 7)
+    }
+}
+
+/// Stops glibc from reserving 64 MiB of addresses for each thread's heap.
+pub fn spare_addresses_if_capped() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    if address_cap().is_some() {
+        // SAFETY: this only tunes `malloc`.
+        unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
     }
 }
 

@@ -166,3 +166,13 @@ fn problems_with_one_name_keep_their_own_examples() {
     assert_eq!(folder.run("batch a b --guidance off --examples examples").code, Some(0));
     assert_eq!(fs::read_dir(folder.path("examples")).unwrap().count(), 2);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn many_jobs_fit_under_a_cap_on_address_space() {
+    let folder = Folder::new();
+    (0..32).for_each(|index| folder.write(format!("many/{index}.p"), THEOREM));
+    let script = r#"ulimit -v 512000; exec "$LAZYCOP" batch many --jobs 32 --results r"#;
+    let run = Run::of(&mut folder.shell(script));
+    assert_eq!((run.code, row(&run.stdout, "Proved")), (Some(0), 32), "{run:?}");
+}

@@ -112,31 +112,22 @@ impl Launcher {
         let mut stdout = BufReader::new(child.stdout.take().expect("it is piped"));
         let stderr = child.stderr.take().expect("it is piped");
         let (closed, on_close) = mpsc::channel();
-        thread::scope(|scope| {
-            let stderr = scope.spawn(|| read_text(stderr));
-            let stdout = scope.spawn(move || {
-                // The status line comes first. What follows it does not count as proving.
-                let until_status = stdout.fill_buf().map(|_| start.elapsed());
-                let text = read_text(stdout);
-                let _ = closed.send(());
-                (until_status, text)
-            });
-            let was_overdue =
-                on_close.recv_timeout(self.patience) == Err(RecvTimeoutError::Timeout);
-            if was_overdue {
-                child.kill()?;
-            }
-            let ending = child.wait()?;
-            let (until_status, stdout) = stdout.join().expect("reading does not panic");
-            let stderr = stderr.join().expect("reading does not panic")?;
-            Ok(Transcript {
-                stdout: stdout?,
-                stderr,
-                until_status: until_status?,
-                ending,
-                was_overdue,
-            })
-        })
+        let stderr = thread::Builder::new().spawn(|| read_text(stderr))?;
+        let stdout = thread::Builder::new().spawn(move || {
+            // The status line comes first. What follows it does not count as proving.
+            let until_status = stdout.fill_buf().map(|_| start.elapsed())?;
+            let text = read_text(stdout)?;
+            let _ = closed.send(());
+            io::Result::Ok((until_status, text))
+        })?;
+        let was_overdue = on_close.recv_timeout(self.patience) == Err(RecvTimeoutError::Timeout);
+        if was_overdue {
+            child.kill()?;
+        }
+        let ending = child.wait()?;
+        let (until_status, stdout) = stdout.join().expect("reading does not panic")?;
+        let stderr = stderr.join().expect("reading does not panic")?;
+        Ok(Transcript { stdout, stderr, until_status, ending, was_overdue })
     }
 }
 
@@ -216,7 +207,7 @@ fn read_text(mut source: impl Read) -> io::Result<String> {
     Ok(String::from_utf8_lossy(&bytes).into())
 }
 
-fn cannot_run(error: io::Error) -> Failure {
+pub fn cannot_run(error: io::Error) -> Failure {
     Failure::new(Status::OSError, format_args!("cannot run a child process: {error}"))
 }
 

@@ -27,6 +27,7 @@ use crate::status::Status;
 
 pub fn run(arguments: &Batch) -> Result<Exit, Failure> {
     report::waive_status();
+    super::memory::spare_addresses_if_capped();
     let cores = || thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
     let problems = problems::gather(&arguments.sources)?;
     let jobs = arguments.jobs.unwrap_or_else(cores).get().min(problems.len());
@@ -94,11 +95,14 @@ fn run_all(
     thread::scope(|scope| {
         for sender in vec![sender; jobs] {
             let next = &next;
-            scope.spawn(move || {
+            let worker = thread::Builder::new().spawn_scoped(scope, move || {
                 while let Some(&problem) = problems.get(next.fetch_add(1, Relaxed))
                     && sender.send((problem, launcher.run(problem))).is_ok()
                 {}
             });
+            if let Err(error) = worker {
+                report::exit(report::fail(child::cannot_run(error)));
+            }
         }
         for (problem, record) in receiver {
             if let Err(failure) = record.and_then(|record| receive(problem, record)) {
