@@ -42,7 +42,7 @@ fn search(
     guidance: Guidance,
 ) -> Result<HashMap<&'static str, f64>, Box<dyn Error>> {
     let mut options = Options::default();
-    options.strategy = "lazy".parse()?;
+    options.strategy = Some("lazy".parse()?);
     options.guidance = guidance;
     options.deadline = Some(Instant::now() + DURATION);
     let entries = lazycop::prove(problem, &options)?.statistics.entries().into_iter();

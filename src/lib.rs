@@ -17,9 +17,12 @@
 
 mod clausify;
 mod cli;
+mod ground;
 mod guidance;
 mod input;
 mod logic;
+mod portfolio;
+mod prepare;
 mod proof;
 mod prover;
 mod search;
@@ -32,8 +35,9 @@ mod testing;
 pub use guidance::Guidance;
 pub use input::{InputError, read_bytes, read_file};
 pub use logic::Problem;
+pub use portfolio::Strategy;
 pub use proof::Proof;
-pub use prover::{Options, Outcome, ProveError, Statistics, Strategy, prove};
+pub use prover::{Options, Outcome, ProveError, Statistics, prove};
 pub use status::Status;
 
 /// What the binary and the benchmarks need. Not part of the supported interface.

@@ -37,6 +37,23 @@ pub fn verbatim_clauses(text: &str) -> ClauseSet {
     ClauseSet { signature, clauses: clauses.collect() }
 }
 
+/// A strategy of any engine, with some of its parameters changed.
+pub fn strategy_text(rng: &mut Rng) -> String {
+    const COMMON: &str = "equality=strict equality=axioms equality=axioms sine=1:1 sine=2.5:3 \
+        naming=1 goal-naming=1 miniscope=off substitute=off literals=reversed literals=heaviest \
+        literals=fewest-mates literals=random clauses=reversed clauses=shortest clauses=random \
+        lemmas=1 starts=negative starts=positive starts=all seed=7";
+    const ENGINES: [&str; 3] = [
+        "lazy lambda=0.25 lambda=4 limited=on",
+        "depth cuts=none cuts=none cuts=none cuts=r cuts=ex cuts=rei shuffle=on",
+        "ground cuts=none cuts=rex shuffle=off matching=0 matching=50 novelty=0 relevance=8",
+    ];
+    let mut own = ENGINES[rng.usize(..3)].split(' ');
+    let engine = own.next();
+    let settings = own.chain(COMMON.split(' ')).filter(|_| rng.usize(..6) == 0);
+    engine.into_iter().chain(settings).collect::<Vec<_>>().join(",")
+}
+
 const VARIABLES: [&str; 2] = ["X", "Y"];
 const FUNCTIONS: [(&str, usize); 5] = [("a", 0), ("b", 0), ("c", 0), ("f", 1), ("g", 2)];
 const PREDICATES: [(&str, usize); 6] = [("r", 0), ("s", 0), ("t", 0), ("p", 1), ("q", 2), ("=", 2)];

@@ -18,6 +18,7 @@ mod symbols;
 mod tests;
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use fnv::FnvHashMap;
 
@@ -108,6 +109,17 @@ pub fn clausify_as(problem: &Problem, form: ClauseForm) -> Clausification {
 }
 
 impl Clausification {
+    /// The clauses of each premise, and of all the conjectures together.
+    pub fn clauses_by_formula(&self) -> impl Iterator<Item = Range<usize>> {
+        let starts = self.units.iter().map(|unit| unit.first_clause);
+        let ends = starts.clone().skip(1).chain([self.clause_set.clauses.len()]);
+        starts.zip(ends).map(|(start, end)| start..end)
+    }
+
+    pub fn asks_question(&self) -> bool {
+        !self.answer_variables.is_empty()
+    }
+
     /// For a clause of a negated question: what each of the outer existential variables became,
     /// or `None` for one that the clause does not constrain. Each instance of such a clause in a
     /// refutation gives one alternative of the answer. Clauses that only define a name give none.

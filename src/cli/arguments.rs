@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::prover::Strategy;
+use crate::portfolio::Strategy;
 
 /// A theorem prover for first-order logic with equality
 #[derive(Parser)]
@@ -41,6 +41,8 @@ pub enum Command {
         #[command(flatten)]
         common: Common,
     },
+    /// List the strategies of the portfolio
+    Strategies,
     /// Try many problems, each in its own process
     Batch(Box<Batch>),
 }
@@ -81,12 +83,15 @@ pub struct Proving {
     /// Stop after this many search steps
     #[arg(long, value_name = "N")]
     pub step_limit: Option<u64>,
-    /// The most search threads to use
+    /// The most search threads to use [default: one for each core]
     #[arg(long, value_name = "N")]
     pub cores: Option<NonZeroUsize>,
-    /// How to search; "lazy" is best-first lazy paramodulation
+    /// Run one strategy, such as "lazy": best-first lazy paramodulation [default: the portfolio]
     #[arg(long, value_name = "NAME|SPEC")]
     pub strategy: Option<Strategy>,
+    /// Vary the random choices
+    #[arg(long, value_name = "N", default_value = "0")]
+    pub seed: u64,
     /// Where the network runs
     #[arg(long, value_name = "BACKEND", default_value = "auto")]
     pub guidance: Backend,

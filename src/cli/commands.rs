@@ -1,27 +1,31 @@
-//! The commands that work on one problem: proving, `check` and `clausify`.
+//! Every command but `batch`.
 //!
 //! The process ends as soon as they return, so they free nothing large.
 
 use std::io::{self, Read, Write};
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 use std::{env, fs};
 
 use super::arguments::{Backend, Common, ProofFormat, Proving};
-use super::memory::Budget;
+use super::memory::{self, Budget};
 use super::report::{self, Exit, Failure};
 use super::watchdog::Watchdog;
 use crate::guidance::Guidance;
 use crate::guidance::network::Weights;
 use crate::logic::Problem;
+use crate::portfolio::Schedule;
 use crate::prover::{self, Options, Outcome, ProveError};
 use crate::status::Status;
 use crate::{guidance, input, proof, stack};
 
 pub fn prove(path: &Path, arguments: &Proving) -> Result<Exit, Failure> {
     let start = Instant::now();
-    within_limits(path, &arguments.common, |run| {
+    let cores = arguments.cores.unwrap_or_else(available_cores);
+    let cores = cores.min(memory::most_search_threads());
+    within_limits(path, &arguments.common, cores, |run| {
         let weights = arguments.weights.as_deref().map(read_weights).transpose()?;
         if let Some(folder) = &arguments.examples {
             fs::create_dir_all(folder)
@@ -33,7 +37,9 @@ pub fn prove(path: &Path, arguments: &Proving) -> Result<Exit, Failure> {
             deadline: run.watchdog.deadline,
             memory_limit: run.budget.for_search(),
             step_limit: arguments.step_limit,
-            strategy: arguments.strategy.clone().unwrap_or_default(),
+            strategy: arguments.strategy,
+            cores: Some(cores),
+            seed: arguments.seed,
             guidance: match arguments.guidance {
                 Backend::Auto => Guidance::Auto,
                 Backend::Cuda => Guidance::Cuda,
@@ -42,7 +48,7 @@ pub fn prove(path: &Path, arguments: &Proving) -> Result<Exit, Failure> {
             },
             weights,
             collect_examples: arguments.examples.is_some(),
-            draw_tableau: format == ProofFormat::Dot,
+            draw_proof: format == ProofFormat::Dot,
             stop: run.watchdog.stop.clone(),
         };
         let outcome = keep(prover::prove(problem, &options).map_err(|error| match error {
@@ -99,7 +105,7 @@ fn write_proof(
 
 /// The status is what the saved proof establishes about the problem.
 pub fn check(path: &Path, proof_path: &Path, common: &Common) -> Result<Exit, Failure> {
-    within_limits(path, common, |_| {
+    within_limits(path, common, NonZeroUsize::MIN, |_| {
         if is_stdin(path) && is_stdin(proof_path) {
             let message = "the problem and the proof cannot both come from standard input";
             return Err(Failure::new(Status::UsageError, message));
@@ -119,13 +125,23 @@ pub fn check(path: &Path, proof_path: &Path, common: &Common) -> Result<Exit, Fa
 }
 
 pub fn clausify(path: &Path, common: &Common) -> Result<Exit, Failure> {
-    within_limits(path, common, |_| {
+    within_limits(path, common, NonZeroUsize::MIN, |_| {
         let problem = read_problem(path, common)?;
         let clausification = keep(crate::clausify::clausify(problem));
         report::waive_status();
         report::print(|out| write!(out, "{}", proof::clause_form(problem, clausification)))?;
         Ok(Exit::Success)
     })
+}
+
+pub fn strategies() -> Result<Exit, Failure> {
+    let schedule = Schedule::built_in();
+    report::print(|out| schedule.strategies().try_for_each(|it| writeln!(out, "{it}")))?;
+    Ok(Exit::Success)
+}
+
+pub fn available_cores() -> NonZeroUsize {
+    std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
 }
 
 struct Run {
@@ -137,11 +153,12 @@ struct Run {
 fn within_limits(
     problem: &Path,
     common: &Common,
+    search_threads: NonZeroUsize,
     work: impl FnOnce(Run) -> Result<Exit, Failure>,
 ) -> Result<Exit, Failure> {
     let name = keep(problem_name(problem));
     report::name_problem(name);
-    let budget = Budget::enforce(common.memory_limit);
+    let budget = Budget::enforce(common.memory_limit, search_threads);
     let watchdog = Watchdog::start(common.time_limit()).map_err(|error| {
         Failure::new(Status::OSError, format_args!("cannot start a thread: {error}"))
     })?;

@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 use std::fs;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use super::{allocator, report};
@@ -9,10 +10,12 @@ use crate::stack::STACK_BYTES;
 use crate::status::Status;
 
 const MIB: usize = 1 << 20;
+const MAX_SEARCH_THREADS: usize = 256;
 /// Resident memory that the allocator does not see: code, weights and the used part of stacks.
 const UNCOUNTED: usize = 8 * MIB;
-/// Address space that it does not see: the search's stack, the evaluator's, and libraries.
-const UNCOUNTED_ADDRESSES: usize = 2 * STACK_BYTES + 32 * MIB;
+/// Address space that it does not see, besides the search threads' stacks: the evaluator's stack,
+/// and libraries.
+const UNCOUNTED_ADDRESSES: usize = STACK_BYTES + 32 * MIB;
 
 /// The bytes that the heap may take, if there is a limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,8 +24,10 @@ pub struct Budget(Option<usize>);
 impl Budget {
     /// Holds the process to `--memory-limit` and to any cap on its address space. Must come
     /// before any other thread starts.
-    pub fn enforce(limit_mib: Option<usize>) -> Self {
-        let budget = Self::new(limit_mib.unwrap_or_else(default_limit_mib), address_cap());
+    pub fn enforce(limit_mib: Option<usize>, search_threads: NonZeroUsize) -> Self {
+        let stacks = search_threads.get().saturating_mul(STACK_BYTES);
+        let addresses = address_cap().map(|cap| cap.saturating_sub(stacks));
+        let budget = Self::new(limit_mib.unwrap_or_else(default_limit_mib), addresses);
         match budget.0 {
             Some(0) => report::abort(Status::MemoryOut),
             Some(bytes) => allocator::set_budget(bytes),
@@ -44,6 +49,12 @@ impl Budget {
     pub fn for_search(self) -> Option<usize> {
         self.0.map(|bytes| bytes.saturating_sub(allocator::bytes_in_use()) / 8 * 7)
     }
+}
+
+/// As many as have their stacks in a quarter of any cap on address space.
+pub fn most_search_threads() -> NonZeroUsize {
+    let stacks = address_cap().map_or(MAX_SEARCH_THREADS, |cap| cap / 4 / STACK_BYTES);
+    NonZeroUsize::new(stacks.min(MAX_SEARCH_THREADS)).unwrap_or(NonZeroUsize::MIN)
 }
 
 /// Stops glibc from reserving 64 MiB of addresses for each thread's heap.
@@ -98,8 +109,8 @@ mod tests {
         assert_eq!(Budget::new(0, None), Budget(None));
         assert_eq!(Budget::new(100, None), Budget(Some(92 * MIB)));
         assert_eq!(Budget::new(100, Some(1000 * MIB)), Budget(Some(92 * MIB)));
-        assert_eq!(Budget::new(1000, Some(1000 * MIB)), Budget(Some(840 * MIB)));
-        assert_eq!(Budget::new(0, Some(100 * MIB)), Budget(Some(0)));
+        assert_eq!(Budget::new(1000, Some(1000 * MIB)), Budget(Some(904 * MIB)));
+        assert_eq!(Budget::new(0, Some(90 * MIB)), Budget(Some(0)));
     }
 
     #[test]

@@ -48,6 +48,7 @@ fn dispatch() -> Result<Exit, Failure> {
         None => commands::prove(&arguments.problem, &arguments.proving),
         Some(Command::Check { problem, proof, common }) => commands::check(problem, proof, common),
         Some(Command::Clausify { problem, common }) => commands::clausify(problem, common),
+        Some(Command::Strategies) => commands::strategies(),
         Some(Command::Batch(batch)) => batch::run(batch),
     }
 }

@@ -4,7 +4,7 @@
 //! lacks a policy, and posts the logits back. The search writes them into the tree when it next
 //! looks, and never waits. If the thread dies, the search simply goes on unguided.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, OnceLock};
 use std::thread;
 
 use crossbeam::channel::{self, Receiver, Sender};
@@ -32,83 +32,111 @@ pub enum Guidance {
 }
 
 struct Request {
+    matrix: Arc<Matrix>,
     starts: Arc<[ClauseId]>,
     question: Question,
+    reply_to: Sender<Policy>,
 }
 
-struct Reply {
-    starts: Arc<[ClauseId]>,
-    policy: Policy,
-    backend: &'static str,
-}
-
-/// The search's end of the evaluator. Dropping it lets the thread finish.
+/// Serves all the searches of a run. Its thread finishes once it and its guides are dropped.
 pub struct Evaluator {
+    guidance: Guidance,
+    weights: Option<Arc<Weights>>,
+    /// Set when the thread starts.
+    requests: OnceLock<Sender<Request>>,
+    news: Arc<News>,
+}
+
+/// What the thread has to tell.
+#[derive(Default)]
+struct News {
+    start: OnceLock<Result<(), String>>,
+    backend: Mutex<Option<&'static str>>,
+}
+
+/// One search's line to the evaluator.
+pub struct Guide {
+    matrix: Arc<Matrix>,
     requests: Sender<Request>,
-    replies: Receiver<Reply>,
-    /// With [`Guidance::Cuda`], yields the error if the GPU fails to start, and then disconnects.
-    gpu_failure: Receiver<GpuError>,
-    busy: bool,
-    backend: Option<&'static str>,
+    /// Where the answer to its question will come, while it has one.
+    reply: Option<Receiver<Policy>>,
 }
 
 impl Evaluator {
-    /// Returns at once. Without `weights`, the compiled-in ones are used.
-    pub fn start(matrix: Arc<Matrix>, guidance: Guidance, weights: Option<Arc<Weights>>) -> Self {
-        let (requests, inbox) = channel::unbounded();
-        let (outbox, replies) = channel::unbounded();
-        let (report_failure, gpu_failure) = channel::bounded(1);
-        spawn(STACK_BYTES, move || {
-            let weights = weights.unwrap_or_else(|| Arc::new(Weights::built_in()));
-            match Backends::start(guidance, weights) {
-                Ok(backends) => {
-                    drop(report_failure);
-                    serve(&matrix, backends, &inbox, &outbox);
-                }
-                Err(error) => _ = report_failure.send(error),
-            }
-        });
-        Self { requests, replies, gpu_failure, busy: false, backend: None }
+    /// Returns at once. Without `weights`, the compiled-in ones are used. Unless a GPU is demanded,
+    /// nothing happens before the first guide is asked for.
+    pub fn new(guidance: Guidance, weights: Option<Arc<Weights>>) -> Option<Self> {
+        let evaluator = Self { guidance, weights, requests: OnceLock::new(), news: Arc::default() };
+        if guidance == Guidance::Cuda {
+            evaluator.requests();
+        }
+        (guidance != Guidance::Off).then_some(evaluator)
     }
 
-    /// Hands the search a finished policy, if there is one, and the thread its next node.
-    pub fn exchange(&mut self, search: &mut BestFirst, starts: &Arc<[ClauseId]>) {
-        if let Ok(reply) = self.replies.try_recv() {
-            (self.busy, self.backend) = (false, Some(reply.backend));
-            // A reply may be late, and meant for a search that has ended.
-            if Arc::ptr_eq(&reply.starts, starts) {
-                search.annotate(reply.policy);
-            }
-        }
-        if !self.busy
-            && let Some(question) = search.question()
-        {
-            self.busy = true;
-            _ = self.requests.send(Request { starts: starts.clone(), question });
-        }
+    pub fn guide(&self, matrix: &Arc<Matrix>) -> Guide {
+        Guide { matrix: matrix.clone(), requests: self.requests().clone(), reply: None }
+    }
+
+    fn requests(&self) -> &Sender<Request> {
+        self.requests.get_or_init(|| {
+            let (requests, inbox) = channel::unbounded();
+            let (guidance, weights) = (self.guidance, self.weights.clone());
+            let reporter = Reporter(self.news.clone());
+            spawn(STACK_BYTES, move || {
+                let weights = weights.unwrap_or_else(|| Arc::new(Weights::built_in()));
+                let (news, backends) = (&reporter.0, Backends::start(guidance, weights));
+                _ = news.start.set(backends.as_ref().map(drop).map_err(GpuError::to_string));
+                if let Ok(backends) = backends {
+                    serve(backends, inbox, news);
+                }
+            });
+            requests
+        })
     }
 
     /// The back end that gave the latest policy.
     pub fn backend(&self) -> Option<&'static str> {
-        self.backend
+        *self.news.backend.lock().ok()?
     }
 
-    /// Fails if the GPU was demanded and is known not to start.
-    pub fn check_gpu(&self) -> Result<(), GpuError> {
-        self.gpu_failure.try_recv().map_or(Ok(()), Err)
+    /// Whether the GPU was demanded and is known not to start.
+    pub fn lacks_demanded_gpu(&self) -> bool {
+        self.guidance == Guidance::Cuda && self.news.start.get().is_some_and(Result::is_err)
     }
 
-    /// Like [`Self::check_gpu`], but waits until that is known.
-    pub fn await_gpu(&self) -> Result<(), GpuError> {
-        self.gpu_failure.recv().map_or(Ok(()), Err)
+    /// Waits until a demanded GPU has started, or has failed to.
+    pub fn await_gpu(&self) -> Result<(), String> {
+        if self.guidance == Guidance::Cuda { self.news.start.wait().clone() } else { Ok(()) }
     }
 }
 
-/// The command line lets a panic pass on a thread of this name.
-pub const THREAD_NAME: &str = "evaluator";
+/// Sees that nobody waits for news of a thread that has died or never began.
+struct Reporter(Arc<News>);
+
+impl Drop for Reporter {
+    fn drop(&mut self) {
+        _ = self.0.start.set(Err("the thread that drives the GPU did not start".into()));
+    }
+}
+
+impl Guide {
+    /// Hands the search a finished policy, if there is one, and the thread its next node.
+    pub fn exchange(&mut self, search: &mut BestFirst) {
+        if let Some(reply) = &self.reply {
+            let Ok(policy) = reply.try_recv() else { return };
+            search.annotate(policy);
+        }
+        self.reply = search.question().map(|question| {
+            let (reply_to, reply) = channel::bounded(1);
+            let (matrix, starts) = (self.matrix.clone(), search.starts().clone());
+            _ = self.requests.send(Request { matrix, starts, question, reply_to });
+            reply
+        });
+    }
+}
 
 fn spawn(stack_bytes: usize, work: impl FnOnce() + Send + 'static) {
-    let builder = thread::Builder::new().name(THREAD_NAME.into()).stack_size(stack_bytes);
+    let builder = thread::Builder::new().name("evaluator".into()).stack_size(stack_bytes);
     let spawned = builder.spawn(|| {
         // On a busy machine the search matters more. Only Linux has a priority for each thread.
         #[cfg(target_os = "linux")]
@@ -162,61 +190,62 @@ impl Backends {
     }
 }
 
-fn serve(
-    matrix: &Matrix,
-    mut backends: Backends,
-    inbox: &Receiver<Request>,
-    outbox: &Sender<Reply>,
-) {
-    let mut tableau = Tableau::new(matrix, Arc::default());
-    let (empty, mut choices) = (tableau.mark(), Vec::new());
-    for Request { starts, question } in inbox {
-        tableau.undo_to(empty);
-        tableau.set_starts(starts.clone());
-        question.actions.iter().for_each(|&action| tableau.apply(action));
-        tableau.legal_actions(&mut choices);
-        let logits = encode(&tableau, &choices).map_or(Vec::new(), |graph| backends.logits(&graph));
-        _ = outbox.send(Reply {
-            starts,
-            policy: Policy { question, logits },
-            backend: backends.name(),
-        });
+fn serve(mut backends: Backends, inbox: Receiver<Request>, news: &News) {
+    let (mut requests, mut choices) = (inbox.into_iter().peekable(), Vec::new());
+    while let Some(matrix) = requests.peek().map(|request| request.matrix.clone()) {
+        let mut tableau = Tableau::new(&matrix, Arc::default());
+        let empty = tableau.mark();
+        while let Some(Request { starts, question, reply_to, .. }) =
+            requests.next_if(|request| Arc::ptr_eq(&request.matrix, &matrix))
+        {
+            tableau.undo_to(empty);
+            tableau.set_starts(starts);
+            question.actions.iter().for_each(|&action| tableau.apply(action));
+            tableau.legal_actions(&mut choices);
+            let logits = encode(&tableau, &choices).map_or(Vec::new(), |it| backends.logits(&it));
+            if let Ok(mut backend) = news.backend.lock() {
+                *backend = Some(backends.name());
+            }
+            _ = reply_to.send(Policy { question, logits });
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::search::End;
+    use crate::search::{End, Share};
+    use crate::tableau::Equality;
     use crate::testing::{Generator, seeds, verbatim_clauses};
 
     fn compile(text: &str) -> Arc<Matrix> {
-        Arc::new(Matrix::new(&verbatim_clauses(text)))
+        Arc::new(Matrix::new(&verbatim_clauses(text), Equality::Lazy))
     }
 
     fn search<'a>(matrix: &'a Matrix, starts: &Arc<[ClauseId]>) -> BestFirst<'a> {
-        BestFirst::new(Tableau::new(matrix, starts.clone()), 1.0, usize::MAX)
+        BestFirst::new(Tableau::new(matrix, starts.clone()), 1.0, usize::MAX, Share::WHOLE)
     }
 
     /// Nodes are pruned and reused, and searches replaced, while policies are on their way.
     #[test]
     fn a_finite_search_visits_the_same_nodes_whatever_the_policy() {
-        let (weights, mut evaluations) = (Arc::new(Weights::built_in()), 0);
+        let (evaluator, mut evaluations) = (Evaluator::new(Guidance::Cpu, None).unwrap(), 0);
         for seed in seeds(60) {
             let mut generator = Generator::new(seed);
             let matrix = compile(&generator.satisfiable_problem());
-            let mut evaluator =
-                Evaluator::start(matrix.clone(), Guidance::Cpu, Some(weights.clone()));
             for starts in [[0, 1], [2, 3], [1, 2]].map(|ids| Arc::from(ids.map(ClauseId))) {
                 let (mut alone, mut guided) = (search(&matrix, &starts), search(&matrix, &starts));
                 if alone.advance(2_000).is_ok() {
                     continue;
                 }
+                let mut guide = evaluator.guide(&matrix);
                 while guided.advance(generator.rng.u64(1..4)).is_ok() {
-                    evaluator.exchange(&mut guided, &starts);
-                    if evaluator.busy && generator.rng.usize(..8) == 0 {
+                    guide.exchange(&mut guided);
+                    if let Some(reply) =
+                        guide.reply.as_ref().filter(|_| generator.rng.usize(..8) == 0)
+                    {
                         let mut arrival = channel::Select::new();
-                        arrival.recv(&evaluator.replies);
+                        arrival.recv(reply);
                         arrival.ready();
                     }
                 }
@@ -236,12 +265,13 @@ mod tests {
         let matrix = compile("cnf(a,axiom,p). cnf(b,axiom,q). cnf(c,axiom,~q).");
         let starts = Arc::from([0, 1].map(ClauseId));
         // This evaluator lacks the clauses that it will be asked about.
-        let mut evaluator = Evaluator::start(compile(""), Guidance::Cpu, None);
+        let mut guide =
+            Evaluator::new(Guidance::Cpu, None).unwrap().guide(&compile("% No clauses."));
         let mut search = search(&matrix, &starts);
         search.advance(1).unwrap();
-        evaluator.exchange(&mut search, &starts);
-        assert!(evaluator.replies.recv().is_err());
-        evaluator.exchange(&mut search, &starts);
+        guide.exchange(&mut search);
+        assert!(guide.reply.as_ref().unwrap().recv().is_err());
+        guide.exchange(&mut search);
         assert!(matches!(search.advance(10), Err(End::Closed(_))));
     }
 }

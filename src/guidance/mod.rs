@@ -8,4 +8,4 @@ pub mod network;
 mod tensors;
 
 pub use encode::examples_from;
-pub use evaluator::{Evaluator, Guidance, THREAD_NAME};
+pub use evaluator::{Evaluator, Guidance, Guide};

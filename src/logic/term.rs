@@ -35,6 +35,29 @@ impl Term {
         }
     }
 
+    /// Visits every occurrence of a function.
+    pub fn for_each_symbol(&self, visit: &mut impl FnMut(Symbol)) {
+        if let Self::Application(function, arguments) = self {
+            visit(*function);
+            arguments.iter().for_each(|argument| argument.for_each_symbol(visit));
+        }
+    }
+
+    pub fn contains(&self, variable: Variable) -> bool {
+        match self {
+            Self::Variable(own) => *own == variable,
+            Self::Application(_, arguments) => arguments.iter().any(|it| it.contains(variable)),
+        }
+    }
+
+    /// The number of occurrences of functions and variables.
+    pub fn size(&self) -> usize {
+        match self {
+            Self::Variable(_) => 1,
+            Self::Application(_, arguments) => 1 + arguments.iter().map(Self::size).sum::<usize>(),
+        }
+    }
+
     /// Replaces all variables at once.
     pub fn substitute(&self, image: &mut impl FnMut(Variable) -> Term) -> Term {
         match self {
@@ -55,6 +78,29 @@ pub enum Atom {
 impl Atom {
     pub fn equality(left: Term, right: Term) -> Self {
         Self::Equality(Box::new([left, right]))
+    }
+
+    /// `None` for an equation.
+    pub fn predicate(&self) -> Option<Symbol> {
+        match self {
+            Self::Predicate(predicate, _) => Some(*predicate),
+            Self::Equality(_) => None,
+        }
+    }
+
+    /// Whether it is `t = t`.
+    pub fn is_reflexive(&self) -> bool {
+        matches!(self, Self::Equality(sides) if sides[0] == sides[1])
+    }
+
+    pub fn size(&self) -> usize {
+        1 + self.arguments().iter().map(Term::size).sum::<usize>()
+    }
+
+    /// Visits every occurrence of a predicate or a function.
+    pub fn for_each_symbol(&self, visit: &mut impl FnMut(Symbol)) {
+        self.predicate().into_iter().for_each(&mut *visit);
+        self.arguments().iter().for_each(|argument| argument.for_each_symbol(visit));
     }
 
     /// A predicate's arguments, or the two sides of an equation.

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::{Proof, answers, ground, kernel, names};
 use crate::clausify::Clausification;
 use crate::logic::{
-    Declaration, Derivation, Inference, Instance, Literal, Origin, Problem, Signature, Sort,
-    Statement, Step, Symbol, Term, Variable,
+    Claim, ClauseSet, Declaration, Derivation, Inference, Instance, Literal, Origin, Problem,
+    Signature, Sort, Statement, Step, Symbol, Term, Variable,
 };
 use crate::stack::with_room;
 
@@ -30,67 +30,130 @@ pub enum Flaw {
     },
 }
 
-/// Proves that the instances are contradictory, and derives them from the problem.
+/// Proves what is claimed, and derives it from the problem.
 pub fn certify(
     problem: &Problem,
     clausification: &Clausification,
-    instances: &[Instance],
+    claim: &Claim,
 ) -> Result<Proof, Flaw> {
     with_room(|| {
-        let clause_set = &clausification.clause_set;
-        let mut grounder =
-            Grounder { signature: clause_set.signature.clone(), constants: BTreeMap::new() };
-        let mut premises = Vec::with_capacity(instances.len());
-        for (index, Instance { clause, values }) in instances.iter().enumerate() {
-            let literals = clause_set.clauses.get(*clause).map(|clause| &clause.literals);
-            let literals = literals.filter(|literals| grounder.fits(literals, values));
-            premises.push(grounder.ground(literals.ok_or(Flaw::BadInstance(index))?, values));
-        }
-        let refutation = ground::refute(&premises).ok_or(Flaw::Satisfiable)?;
-
-        let used = refutation.iter().filter_map(|step| match step.inference {
-            Inference::Input(index) => Some(&instances[index]),
-            _ => None,
-        });
-        let used: Vec<_> = used.collect();
-        let clauses: Vec<_> = used.iter().map(|instance| instance.clause).collect();
-        let (mut derivation, generals) = clausification.derive(problem, &clauses);
-        let premises = used.iter().zip(generals).map(|(instance, general)| {
-            let Statement::Clause(literals) = &derivation.steps[general].statement else {
-                unreachable!("`derive` states each clause as a clause")
+        let ClauseSet { signature, clauses } = &clausification.clause_set;
+        let mut grounder = Grounder { signature: signature.clone(), constants: BTreeMap::new() };
+        let lemmas = claim.lemmas.iter().map(|lemma| (&lemma.literals[..], &lemma.parents));
+        let mut parts: Vec<Part> = Vec::new();
+        for (goal, instances) in lemmas.chain([(&[][..], &claim.instances)]) {
+            let literals_of = |clause: usize| match clause.checked_sub(clauses.len()) {
+                Some(lemma) => {
+                    parts.get(lemma).map(|part| literals(&part.steps[part.steps.len() - 1]))
+                }
+                None => Some(&clauses[clause].literals[..]),
             };
-            (general, grounder.ground(literals, &instance.values))
-        });
-        let premises = premises.collect();
-        append(&mut derivation, refutation, premises);
-        Proof::new(problem, grounder.signature, derivation, answers::tuples(clausification, &used))
+            parts.push(Part::new(goal, instances, literals_of, &mut grounder)?);
+        }
+
+        let mut is_used = vec![false; clauses.len() + parts.len()];
+        is_used[clauses.len() + claim.lemmas.len()] = true;
+        for (index, part) in parts.iter().enumerate().rev() {
+            if is_used[clauses.len() + index] {
+                part.used().for_each(|instance| is_used[instance.clause] = true);
+            }
+        }
+        let answers =
+            answers::tuples(clausification, &Vec::from_iter(parts[claim.lemmas.len()].used()));
+        let used: Vec<_> = (0..clauses.len()).filter(|&clause| is_used[clause]).collect();
+        let (mut derivation, steps) = clausification.derive(problem, &used);
+        let mut step_of: BTreeMap<_, _> = used.into_iter().zip(steps).collect();
+        for (clause, part) in (clauses.len()..).zip(parts).filter(|it| is_used[it.0]) {
+            let step = part.append_to(&mut derivation, &step_of, &mut grounder);
+            step_of.insert(clause, step);
+        }
+        Proof::new(problem, grounder.signature, derivation, answers)
     })
 }
 
-/// Adds a ground refutation. For each of its premises in turn, `premises` has the step that it is
-/// an instance of, and its literals in the order of that step.
-fn append(
-    derivation: &mut Derivation,
-    refutation: Vec<Step>,
-    premises: Vec<(usize, Vec<Literal>)>,
-) {
-    let mut premises = premises.into_iter();
-    let mut positions = Vec::with_capacity(refutation.len());
-    for mut step in refutation {
-        step.parents.iter_mut().for_each(|parent| *parent = positions[*parent]);
-        if let Inference::Input(_) = step.inference
-            && let Some((general, literals)) = premises.next()
-        {
-            let statement = Statement::Clause(literals);
-            if statement == derivation.steps[general].statement {
-                positions.push(general);
-                continue;
-            }
-            step = Step { statement, inference: Inference::Instantiate, parents: vec![general] };
+/// The derivation of a lemma, or of the empty clause, from instances.
+struct Part<'a> {
+    instances: &'a [Instance],
+    /// How many variables the lemma has.
+    variables: u32,
+    /// [`Inference::Input`] refers to `instances`.
+    steps: Vec<Step>,
+}
+
+impl<'a> Part<'a> {
+    fn new<'c>(
+        goal: &[Literal],
+        instances: &'a [Instance],
+        literals_of: impl Fn(usize) -> Option<&'c [Literal]>,
+        grounder: &mut Grounder,
+    ) -> Result<Self, Flaw> {
+        let variables = variable_count(goal);
+        let mut premises = Vec::with_capacity(instances.len());
+        for (index, Instance { clause, values }) in instances.iter().enumerate() {
+            let literals = literals_of(*clause).filter(|literals| grounder.fits(literals, values));
+            premises.push(grounder.instantiate(
+                literals.ok_or(Flaw::BadInstance(index))?,
+                values,
+                variables,
+            ));
         }
-        positions.push(derivation.steps.len());
-        derivation.steps.push(step);
+        Ok(Self {
+            instances,
+            variables,
+            steps: ground::derive(&premises, goal).ok_or(Flaw::Satisfiable)?,
+        })
     }
+
+    fn used(&self) -> impl Iterator<Item = &'a Instance> {
+        self.steps.iter().filter_map(|step| match step.inference {
+            Inference::Input(index) => Some(&self.instances[index]),
+            _ => None,
+        })
+    }
+
+    /// Returns the step that states its conclusion. `step_of` has those of the clauses that it uses.
+    fn append_to(
+        self,
+        derivation: &mut Derivation,
+        step_of: &BTreeMap<usize, usize>,
+        grounder: &mut Grounder,
+    ) -> usize {
+        let mut positions = Vec::with_capacity(self.steps.len());
+        for mut step in self.steps {
+            step.parents.iter_mut().for_each(|parent| *parent = positions[*parent]);
+            if let Inference::Input(index) = step.inference {
+                let Instance { clause, values } = &self.instances[index];
+                // The step may have the clause's literals in another order.
+                let (parent, general) =
+                    (step_of[clause], literals(&derivation.steps[step_of[clause]]));
+                if variable_count(general) == 0 {
+                    positions.push(parent);
+                    continue;
+                }
+                let statement =
+                    Statement::Clause(grounder.instantiate(general, values, self.variables));
+                step = Step { statement, inference: Inference::Instantiate, parents: vec![parent] };
+            }
+            positions.push(derivation.steps.len());
+            derivation.steps.push(step);
+        }
+        positions[positions.len() - 1]
+    }
+}
+
+fn literals(step: &Step) -> &[Literal] {
+    match &step.statement {
+        Statement::Clause(literals) => literals,
+        Statement::Formula(_) => unreachable!("each clause is stated as a clause"),
+    }
+}
+
+fn variable_count(literals: &[Literal]) -> u32 {
+    let mut count = 0;
+    for literal in literals {
+        literal.atom.for_each_variable(&mut |variable| count = count.max(variable.index + 1));
+    }
+    count
 }
 
 /// Replaces the variables that a search left unbound by one new constant for each sort.
@@ -113,10 +176,12 @@ impl Grounder {
         fits
     }
 
-    fn ground(&mut self, literals: &[Literal], values: &[Term]) -> Vec<Literal> {
-        let mut value = |variable: Variable| {
-            values[variable.index as usize].substitute(&mut |unbound| self.constant(unbound.sort))
+    /// The first `kept` variables stay.
+    fn instantiate(&mut self, literals: &[Literal], values: &[Term], kept: u32) -> Vec<Literal> {
+        let mut image = |it: Variable| {
+            if it.index < kept { Term::Variable(it) } else { self.constant(it.sort) }
         };
+        let mut value = |variable: Variable| values[variable.index as usize].substitute(&mut image);
         let ground =
             |literal: &Literal| Literal { atom: literal.atom.substitute(&mut value), ..*literal };
         literals.iter().map(ground).collect()

@@ -20,7 +20,7 @@ pub use certify::{Flaw, certify};
 pub use saved::{Rejection, check_saved};
 pub use tstp::clause_form;
 
-use crate::logic::{Derivation, Print, Problem, Signature, Statement};
+use crate::logic::{Derivation, Problem, Signature};
 use tstp::Listing;
 
 /// A refutation of a problem, every step of which has been verified.
@@ -38,10 +38,7 @@ impl Proof {
         answers: Option<String>,
     ) -> Result<Self, Flaw> {
         kernel::verify_refutation(problem, &signature, &derivation).map_err(|bad| {
-            let statement = match &derivation.steps[bad.index].statement {
-                Statement::Formula(formula) => formula.display(&signature).to_string(),
-                Statement::Clause(literals) => literals.display(&signature).to_string(),
-            };
+            let statement = tstp::text_of(&derivation.steps[bad.index].statement, &signature);
             Flaw::BadStep { statement, reason: bad.reason.into() }
         })?;
         Ok(Self { listing: Listing::new(problem, signature, derivation), answers })
@@ -55,6 +52,11 @@ impl Proof {
     /// Likewise, but only the input formulas that the proof uses.
     pub fn core(&self) -> impl Display + '_ {
         self.listing.inputs()
+    }
+
+    /// Each step's statement, its rule or the input formula's name, and its parents.
+    pub(crate) fn outline(&self) -> impl Iterator<Item = (String, &str, &[usize])> {
+        self.listing.outline()
     }
 
     /// Whether the proof needs the conjecture. If not, the premises contradict each other.

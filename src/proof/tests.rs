@@ -1,9 +1,21 @@
 use std::collections::BTreeSet;
 
 use super::*;
-use crate::clausify::clausify;
-use crate::logic::{ClauseSet, InputFormula, Instance, Sort, Source, Term, Variable};
+use crate::clausify::{Clausification, clausify};
+use crate::logic::{Claim, ClauseSet, InputFormula, Instance, Sort, Source, Term, Variable};
 use crate::testing::{Generator, problem, seeds};
+
+fn certify(
+    problem: &Problem,
+    clausification: &Clausification,
+    instances: &[Instance],
+) -> Result<Proof, Flaw> {
+    super::certify(
+        problem,
+        clausification,
+        &Claim { lemmas: Vec::new(), instances: instances.into() },
+    )
+}
 
 fn tuples(choices: impl Iterator<Item = Vec<Term>>) -> Vec<Vec<Term>> {
     choices.fold(vec![Vec::new()], |tuples, terms| {

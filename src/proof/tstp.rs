@@ -70,6 +70,14 @@ impl Listing {
         self.leaves.iter().any(|leaf| leaf.role.is_to_be_proved())
     }
 
+    pub fn outline(&self) -> impl Iterator<Item = (String, &str, &[usize])> {
+        self.steps.iter().enumerate().map(|(index, step)| {
+            let name = self.leaves.get(index).map(|leaf| &*leaf.name);
+            let caption = name.unwrap_or_else(|| labels::rule(&step.inference));
+            (text_of(&step.statement, &self.signature), caption, &step.parents[..])
+        })
+    }
+
     pub fn all(&self) -> impl Display + '_ {
         fmt::from_fn(|out| with_room(|| self.print(self.steps.len(), out)))
     }
@@ -137,6 +145,13 @@ fn leaf_source(leaf: &Leaf, out: &mut Formatter) -> fmt::Result {
             write!(out, ", file('{}',{})", path.replace(is_awkward, "_"), leaf.name)
         }
         Source::DistinctObjects => write!(out, ", introduced(tautology,[distinct_objects],[])"),
+    }
+}
+
+pub fn text_of(statement: &Statement, signature: &Signature) -> String {
+    match statement {
+        Statement::Formula(formula) => formula.display(signature).to_string(),
+        Statement::Clause(literals) => literals.display(signature).to_string(),
     }
 }
 

@@ -1,29 +1,27 @@
 //! From a problem to its status: clausify, search, check.
 
 mod picture;
-mod run;
 mod statistics;
-mod strategy;
 #[cfg(test)]
 mod tests;
 
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::time::Instant;
+use std::thread;
+use std::time::{Duration, Instant};
 
 pub use statistics::Statistics;
-pub use strategy::Strategy;
 
-use crate::clausify::clausify;
 use crate::guidance::examples::Example;
 use crate::guidance::network::Weights;
-use crate::guidance::{self, Guidance};
+use crate::guidance::{self, Evaluator, Guidance};
 use crate::logic::Problem;
+use crate::portfolio::{self, Finding, Limits, Material, Schedule, Strategy, Verdict, Workbench};
 use crate::proof::{self, Proof};
 use crate::stack;
 use crate::status::Status;
-use crate::tableau::{Matrix, Tableau};
-use run::Verdict;
+use crate::tableau::Tableau;
 
 /// How to prove, and for how long. The default has no limits.
 #[derive(Clone, Default)]
@@ -34,8 +32,12 @@ pub struct Options {
     pub memory_limit: Option<usize>,
     /// The most search steps, before [`Status::ResourceOut`].
     pub step_limit: Option<u64>,
-    /// How to search.
-    pub strategy: Strategy,
+    /// The one strategy to run, in place of the portfolio.
+    pub strategy: Option<Strategy>,
+    /// The most search threads. The default is one.
+    pub cores: Option<NonZeroUsize>,
+    /// Varies every random choice.
+    pub seed: u64,
     /// Where the network runs.
     pub guidance: Guidance,
     /// Set from another thread to end the search, with [`Status::User`].
@@ -43,7 +45,7 @@ pub struct Options {
     /// A policy in place of the compiled-in one.
     pub(crate) weights: Option<Arc<Weights>>,
     pub(crate) collect_examples: bool,
-    pub(crate) draw_tableau: bool,
+    pub(crate) draw_proof: bool,
 }
 
 /// How a run ended.
@@ -56,7 +58,7 @@ pub struct Outcome {
     pub statistics: Statistics,
     /// The proof's choices, if they were asked for.
     pub(crate) examples: Vec<Example>,
-    /// The closed tableau in Graphviz syntax, if it was asked for.
+    /// The proof in Graphviz syntax, if it was asked for.
     pub(crate) picture: Option<String>,
 }
 
@@ -72,7 +74,7 @@ pub enum ProveError {
     Flaw(String),
 }
 
-/// Searches for a proof on the calling thread, and checks it.
+/// Searches for a proof, and checks it. The first search thread is the calling one.
 ///
 /// Limits are looked at between search steps. Clausification and checking run to their end.
 pub fn prove(problem: &Problem, options: &Options) -> Result<Outcome, ProveError> {
@@ -80,33 +82,78 @@ pub fn prove(problem: &Problem, options: &Options) -> Result<Outcome, ProveError
 }
 
 fn prove_in_place(problem: &Problem, options: &Options) -> Result<Outcome, ProveError> {
-    let clausification = clausify(problem);
-    let matrix = Arc::new(Matrix::new(&clausification.clause_set));
-    let (verdict, statistics) = run::refute(&clausification.clause_set, &matrix, options)
-        .map_err(|error| ProveError::Gpu(error.to_string()))?;
-    let status = status(problem, &verdict);
+    let (began, cores) = (Instant::now(), options.cores.map_or(1, NonZeroUsize::get));
+    let schedule =
+        options.strategy.map_or_else(Schedule::built_in, |it| Schedule::alone(it, cores));
+    let workbench = Workbench::new(problem, schedule.strategies(), options.seed);
+    let evaluator = Evaluator::new(options.guidance, options.weights.clone());
+    let limits = Limits {
+        deadline: options.deadline,
+        bytes: options.memory_limit.unwrap_or(usize::MAX),
+        steps: options.step_limit,
+        cores,
+        stop: &options.stop,
+    };
+    let report = portfolio::run(&workbench, schedule, &limits, evaluator.as_ref());
+    let statistics = Statistics {
+        clauses: report.clauses,
+        counters: report.counters,
+        backend: evaluator.as_ref().and_then(Evaluator::backend),
+        search_time: began.elapsed(),
+        ..Statistics::default()
+    };
+    // Whether a demand for the GPU fails must not depend on how quick the search was.
+    evaluator.map_or(Ok(()), |it| it.await_gpu()).map_err(ProveError::Gpu)?;
+
+    let status = status(problem, &report.verdict);
     let mut outcome =
         Outcome { status, proof: None, statistics, examples: Vec::new(), picture: None };
-    if let Verdict::Closed { starts, actions } = verdict {
-        let tableau = || Tableau::new(&matrix, starts.clone());
-        let proof = proof::certify(problem, &clausification, &tableau().instances(&actions));
-        outcome.proof = Some(proof.map_err(|flaw| ProveError::Flaw(flaw.to_string()))?);
-        outcome.statistics.proof_steps = actions.len();
-        if options.collect_examples {
-            outcome.examples = guidance::examples_from(tableau(), &actions);
-        }
-        if options.draw_tableau {
-            outcome.picture =
-                Some(picture::graphviz(&matrix.signature, &tableau().vertices(&actions)));
-        }
+    if let Verdict::Refuted(strategy, material, finding) = report.verdict {
+        outcome.statistics.winner = Some(strategy);
+        outcome.add_proof(problem, material, finding, options)?;
+    }
+    let garbage = (report.garbage, workbench.into_garbage());
+    if began.elapsed() > Duration::from_millis(20) {
+        // A long search leaves much to free, and the answer need not wait for that.
+        _ = thread::Builder::new().stack_size(stack::STACK_BYTES).spawn(move || drop(garbage));
     }
     Ok(outcome)
 }
 
+impl Outcome {
+    fn add_proof(
+        &mut self,
+        problem: &Problem,
+        Material { clausification, prepared, matrix }: &Material,
+        finding: Finding,
+        options: &Options,
+    ) -> Result<(), ProveError> {
+        let instances = match finding {
+            Finding::Instances(instances) => instances,
+            Finding::Tableau { starts, actions } => {
+                let tableau = || Tableau::new(matrix, starts.clone());
+                self.statistics.proof_steps = actions.len();
+                if options.collect_examples {
+                    self.examples = guidance::examples_from(tableau(), &actions);
+                }
+                let draw = || picture::of_tableau(&matrix.signature, &tableau().vertices(&actions));
+                self.picture = options.draw_proof.then(draw);
+                tableau().instances(&actions)
+            }
+        };
+        let proof = proof::certify(problem, clausification, &prepared.claim(instances));
+        let proof = self.proof.insert(proof.map_err(|flaw| ProveError::Flaw(flaw.to_string()))?);
+        if options.draw_proof && self.picture.is_none() {
+            self.picture = Some(picture::of_derivation(proof));
+        }
+        Ok(())
+    }
+}
+
 fn status(problem: &Problem, verdict: &Verdict) -> Status {
     match verdict {
-        Verdict::Closed { .. } if problem.has_conjecture() => Status::Theorem,
-        Verdict::Closed { .. } => Status::Unsatisfiable,
+        Verdict::Refuted(..) if problem.has_conjecture() => Status::Theorem,
+        Verdict::Refuted(..) => Status::Unsatisfiable,
         Verdict::Saturated if problem.is_approximate => Status::GaveUp,
         Verdict::Saturated if problem.has_conjecture() => Status::CounterSatisfiable,
         Verdict::Saturated => Status::Satisfiable,

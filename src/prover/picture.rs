@@ -1,12 +1,13 @@
-//! A closed tableau as a Graphviz picture.
+//! Proofs as Graphviz pictures.
 
 use std::fmt::Write;
 
 use crate::logic::{Print, Signature};
+use crate::proof::Proof;
 use crate::tableau::Vertex;
 
 /// Each literal is a box under its parent, captioned with the rule that was applied to it.
-pub fn graphviz(signature: &Signature, vertices: &[Vertex]) -> String {
+pub fn of_tableau(signature: &Signature, vertices: &[Vertex]) -> String {
     let mut dot = String::from("digraph tableau {\n");
     dot += "  ordering=out;\n  node [shape=box, style=rounded];\n  edge [arrowhead=none];\n";
     dot += "  root [shape=point];\n";
@@ -15,6 +16,16 @@ pub fn graphviz(signature: &Signature, vertices: &[Vertex]) -> String {
         let caption = rule.map_or("mate".into(), |rule| format!("{rule:?}"));
         let parent = parent.map_or("root".into(), |parent| format!("n{parent}"));
         _ = writeln!(dot, "  n{index} [label=\"{literal}\\n{caption}\"];\n  {parent} -> n{index};");
+    }
+    dot + "}\n"
+}
+
+/// For a proof that is no tableau. Each step is a box under its parents, captioned with its rule.
+pub fn of_derivation(proof: &Proof) -> String {
+    let mut dot = String::from("digraph derivation {\n  node [shape=box, style=rounded];\n");
+    for (index, (statement, caption, parents)) in proof.outline().enumerate() {
+        _ = writeln!(dot, "  n{index} [label=\"{}\\n{}\"];", escape(&statement), escape(caption));
+        parents.iter().for_each(|parent| _ = writeln!(dot, "  n{parent} -> n{index};"));
     }
     dot + "}\n"
 }

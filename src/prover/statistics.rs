@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::portfolio::Strategy;
 use crate::search::Counters;
 
 /// Figures about one run.
@@ -9,7 +10,7 @@ use crate::search::Counters;
 pub struct Statistics {
     pub(super) clauses: usize,
     pub(super) counters: Counters,
-    pub(super) tree_bytes: usize,
+    pub(super) winner: Option<Strategy>,
     pub(super) proof_steps: usize,
     pub(super) backend: Option<&'static str>,
     pub(super) search_time: Duration,
@@ -20,11 +21,15 @@ impl Statistics {
     pub fn entries(&self) -> Vec<(&'static str, String)> {
         vec![
             ("clauses", self.clauses.to_string()),
+            ("winner", self.winner.map_or("none".into(), |winner| winner.to_string())),
+            ("steps", self.counters.steps.to_string()),
+            ("work", self.counters.work.to_string()),
+            ("inferences", self.counters.inferences.to_string()),
             ("expansions", self.counters.expansions.to_string()),
             ("children", self.counters.children.to_string()),
             ("evaluations", self.counters.evaluations.to_string()),
             ("backend", self.backend.unwrap_or("none").to_string()),
-            ("search bytes", self.tree_bytes.to_string()),
+            ("search bytes", self.counters.bytes.to_string()),
             ("proof steps", self.proof_steps.to_string()),
             ("search seconds", format!("{:.6}", self.search_time.as_secs_f64())),
         ]

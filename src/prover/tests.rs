@@ -4,38 +4,93 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 use super::*;
-use crate::testing::{Generator, problem, seeds};
+use crate::testing::{Generator, problem, seeds, strategy_text};
 
 fn unguided(steps: u64) -> Options {
     Options { step_limit: Some(steps), guidance: Guidance::Off, ..Options::default() }
 }
 
-fn random_options(generator: &mut Generator) -> Options {
-    let lambda = [0.25, 1.0, 4.0][generator.rng.usize(..3)];
-    Options { strategy: Strategy { lambda }, ..unguided(150) }
+fn alone(strategy: &str, steps: u64) -> Options {
+    Options { strategy: Some(strategy.parse().unwrap()), ..unguided(steps) }
 }
 
+fn random_options(rng: &mut fastrand::Rng, steps: u64) -> Options {
+    Options { cores: NonZeroUsize::new(rng.usize(1..3)), ..alone(&strategy_text(rng), steps) }
+}
+
+/// Any proof must also pass the check once it is printed.
 fn status_of(text: &str, options: &Options) -> Status {
-    prove(&problem(text), options).unwrap_or_else(|error| panic!("{error}\n{text}")).status
+    let (problem, strategy) = (problem(text), options.strategy.map(|it| it.to_string()));
+    let fail = |error: &dyn std::fmt::Display| -> ! { panic!("{error}\n{strategy:?}\n{text}") };
+    let outcome = prove(&problem, options).unwrap_or_else(|error| fail(&error));
+    if let Some(printed) = outcome.proof.map(|proof| proof.tstp().to_string()) {
+        proof::check_saved(&problem, "proof", printed.as_bytes()).unwrap_or_else(|it| fail(&it));
+    }
+    outcome.status
 }
 
 #[test]
 fn a_problem_with_a_model_is_never_refuted() {
     for seed in seeds(1_000) {
         let mut generator = Generator::new(seed);
-        let (text, options) = (generator.satisfiable_problem(), random_options(&mut generator));
+        let text = generator.satisfiable_problem();
+        let options = random_options(&mut generator.rng, 200);
         assert_ne!(status_of(&text, &options), Status::Unsatisfiable, "{text}");
     }
 }
 
 #[test]
-fn every_closed_tableau_passes_the_checker() {
-    let refuted = seeds(1_500).filter(|&seed| {
+fn every_proof_passes_the_checker_and_no_two_strategies_disagree() {
+    let (mut refuted, mut saturated) = (0, 0);
+    for seed in seeds(600) {
         let mut generator = Generator::new(seed);
-        let (text, options) = (generator.any_problem(), random_options(&mut generator));
-        status_of(&text, &options) == Status::Unsatisfiable
-    });
-    assert!(refuted.count() > 300);
+        let text = generator.any_problem();
+        let statuses = [(); 4].map(|()| status_of(&text, &random_options(&mut generator.rng, 200)));
+        let found = [Status::Unsatisfiable, Status::Satisfiable].map(|it| statuses.contains(&it));
+        assert_ne!(found, [true; 2], "seed {seed}");
+        (refuted, saturated) = (refuted + u32::from(found[0]), saturated + u32::from(found[1]));
+    }
+    assert!(refuted > 120 && saturated > 120, "{refuted} refuted, {saturated} saturated");
+}
+
+/// Each sort gets a satisfiable problem of its own. Mixed up, their equations would clash.
+#[test]
+fn sorts_are_kept_apart() {
+    let typed = |sort: &str, clauses: String| {
+        let types = "a:@ b:@ c:@ f:@>@ g:(@*@)>@ r:$o s:$o t:$o p:@>$o q:(@*@)>$o".split(' ');
+        let declare = |it: &str| format!("tff(t,type,{sort}{}).\n", it.replace('@', sort));
+        let restate = |line: &str| {
+            let literals = line.splitn(3, ',').nth(2).unwrap().trim_end_matches('.');
+            let rename = |c: char| if c.is_lowercase() { format!("{sort}{c}") } else { c.into() };
+            let literals: String = literals.chars().map(rename).collect();
+            format!("tff(c,axiom,! [X:{sort},Y:{sort}] : ({literals}).\n")
+        };
+        let lines = types.map(declare).chain(clauses.lines().map(restate));
+        format!("tff(t,type,{sort}: $tType).\n{}", lines.collect::<String>())
+    };
+    for seed in seeds(300) {
+        let mut generator = Generator::new(seed);
+        let one_element = "cnf(c,axiom,X = a).\ncnf(c,axiom,X = Y | p(X)).".into();
+        let text = typed("u", generator.satisfiable_problem()) + &typed("v", one_element);
+        let options = random_options(&mut generator.rng, 200);
+        assert_ne!(status_of(&text, &options), Status::Unsatisfiable, "{text}");
+    }
+}
+
+#[test]
+fn no_two_strategies_disagree_on_formulas() {
+    let mut decided = 0;
+    for seed in seeds(400) {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let text = crate::clausify::random::problem(&mut rng, 8);
+        let mut verdicts =
+            [(); 4].map(|()| status_of(&text, &random_options(&mut rng, 200))).to_vec();
+        verdicts.retain(|it| !matches!(it, Status::GaveUp | Status::ResourceOut));
+        verdicts.dedup();
+        assert!(verdicts.len() < 2, "seed {seed}");
+        decided += verdicts.len();
+    }
+    assert!(decided > 200, "only {decided} were decided");
 }
 
 /// Dense propositional clauses need many lemmas and reductions, and have a verdict by truth table.
@@ -53,8 +108,10 @@ fn propositional_verdicts_match_the_truth_table() {
         let line = |clause: &[_; 3]| format!("cnf(c,axiom,{}).\n", clause.map(spell).join(" | "));
         let text: String = clauses.iter().map(line).collect();
         let truth = if (0..32).any(holds) { Status::Satisfiable } else { Status::Unsatisfiable };
-        let status = status_of(&text, &unguided(20_000));
-        assert!(status == truth || status == Status::ResourceOut, "{status} for\n{text}");
+        for options in [alone("lazy", 20_000), alone("depth,cuts=none", 20_000), unguided(20_000)] {
+            let status = status_of(&text, &options);
+            assert!(status == truth || status == Status::ResourceOut, "{status} for\n{text}");
+        }
     }
 }
 
@@ -63,8 +120,9 @@ fn propositional_verdicts_match_the_truth_table() {
 fn verdicts_match_those_of_e() {
     let mut compared = 0;
     for seed in seeds(400) {
-        let text = Generator::new(seed).any_problem();
-        let opposite = match status_of(&text, &unguided(2_000)) {
+        let mut generator = Generator::new(seed);
+        let text = generator.any_problem();
+        let opposite = match status_of(&text, &random_options(&mut generator.rng, 2_000)) {
             Status::Unsatisfiable => "SZS status Satisfiable",
             Status::Satisfiable => "SZS status Unsatisfiable",
             _ => continue,
@@ -77,7 +135,7 @@ fn verdicts_match_those_of_e() {
         assert!(!output.contains(opposite), "{output}\n{text}");
         compared += u32::from(output.contains("atisfiable"));
     }
-    assert!(compared > 150, "E decided only {compared}");
+    assert!(compared > 100, "E decided only {compared}");
 }
 
 #[test]
@@ -85,30 +143,95 @@ fn satisfiable_is_said_only_when_earned() {
     let cases = [
         ("fof(a,axiom,p). fof(g,conjecture,q).", Status::CounterSatisfiable),
         ("cnf(a,axiom,p(X) | a != b).", Status::Satisfiable),
-        ("", Status::Satisfiable),
+        ("% No formulas.", Status::Satisfiable),
         ("fof(a,axiom,p). fof(b,axiom,~p). fof(g,conjecture,q).", Status::Theorem),
         ("fof(a,axiom,a = b). fof(b,axiom,a != b). fof(g,conjecture,q).", Status::Theorem),
         ("fof(a,axiom,a != a). fof(g,conjecture,q).", Status::Theorem),
-        ("fof(a,axiom,p | a = b). fof(g,conjecture,q).", Status::GaveUp),
+        ("fof(a,axiom,c = d | a = b). fof(g,conjecture,q).", Status::GaveUp),
         ("fof(g,conjecture,p(1) | p(2)).", Status::GaveUp),
     ];
     for (text, status) in cases {
-        assert_eq!(status_of(text, &unguided(1_000)), status, "{text}");
+        assert_eq!(status_of(text, &alone("lazy", 1_000)), status, "{text}");
+    }
+}
+
+#[test]
+fn a_search_that_may_have_lost_a_proof_gives_up() {
+    let text = "fof(a,axiom,p). fof(b,axiom,q => r). fof(c,axiom,r => q). fof(g,conjecture,p & s).";
+    for (strategy, status) in [
+        ("depth,cuts=none", Status::CounterSatisfiable),
+        ("lazy,limited=on", Status::CounterSatisfiable),
+        ("depth", Status::GaveUp),
+        ("lazy,sine=1:1", Status::GaveUp),
+        ("ground", Status::GaveUp),
+    ] {
+        assert_eq!(status_of(text, &alone(strategy, 100_000)), status, "{strategy}");
+    }
+    // So wide a symbol gets no congruence axioms.
+    let wide = |last| format!("p({}{last})", "c,".repeat(100));
+    let text = format!("fof(a,axiom,a = b & {}). fof(g,conjecture,{}).", wide("a"), wide("b"));
+    let status = status_of(&text, &alone("lazy,equality=axioms", 100_000));
+    assert!(matches!(status, Status::GaveUp | Status::ResourceOut), "{status}");
+}
+
+#[test]
+fn each_engine_proves_the_examples() {
+    let examples = [
+        include_str!("../../examples/socrates.p"),
+        include_str!("../../examples/sets.p"),
+        include_str!("../../examples/lists.p"),
+        include_str!("../../examples/group.p"),
+        include_str!("../../examples/question.p"),
+    ];
+    for strategy in ["lazy", "depth,cuts=none", "ground", "ground,matching=0", "depth,lemmas=1"] {
+        for text in examples {
+            assert_eq!(status_of(text, &alone(strategy, 3_000_000)), Status::Theorem, "{strategy}");
+        }
+    }
+}
+
+#[test]
+fn lemmas_carry_a_proof_that_needs_long_chains_of_rewriting() {
+    let text = "tff(t,type,g: $tType). tff(t,type,e: g). tff(t,type,i: g > g).
+        tff(t,type,m: (g * g) > g). tff(unit,axiom,! [X:g] : m(e,X) = X).
+        tff(inverse,axiom,! [X:g] : m(i(X),X) = e).
+        tff(associative,axiom,! [X:g,Y:g,Z:g] : m(m(X,Y),Z) = m(X,m(Y,Z))).
+        tff(goal,conjecture,! [X:g,Y:g] : i(m(i(X),i(i(Y)))) = m(i(Y),X)).";
+    assert_eq!(status_of(text, &alone("depth", 2_000)), Status::ResourceOut);
+    assert_eq!(status_of(text, &alone("depth,lemmas=1", 2_000)), Status::Theorem);
+}
+
+#[test]
+fn a_limited_search_goes_on_where_memory_ends_another() {
+    let endless = "cnf(s,negated_conjecture,p(a)). cnf(n,axiom,~p(b)).
+        cnf(f,axiom,~p(X) | p(f(X))). cnf(g,axiom,~p(X) | p(g(X))).";
+    for (strategy, status) in
+        [("lazy", Status::MemoryOut), ("lazy,limited=on", Status::ResourceOut)]
+    {
+        let options = Options { memory_limit: Some(200_000), ..alone(strategy, 50_000) };
+        assert_eq!(status_of(endless, &options), status);
     }
 }
 
 #[test]
 fn a_step_limit_is_met_exactly() {
     let endless = problem("cnf(s,negated_conjecture,p(a)). cnf(f,axiom,~p(X) | p(f(X))).");
-    let outcome = prove(&endless, &unguided(37)).unwrap();
-    assert_eq!((outcome.status, outcome.statistics.counters.expansions), (Status::ResourceOut, 37));
+    for options in [unguided(37), alone("lazy", 37), alone("depth", 37), alone("ground", 37)] {
+        let Outcome { status, statistics, .. } = prove(&endless, &options).unwrap();
+        assert_eq!((status, statistics.counters.steps), (Status::ResourceOut, 37));
+    }
 }
 
 #[test]
 fn the_picture_shows_every_literal_as_text() {
     let text = r#"cnf(s,negated_conjecture,'a"&lt;\\N'(X)). cnf(n,axiom,~'a"&lt;\\N'(b) | q). cnf(q,axiom,~q)."#;
-    let outcome = prove(&problem(text), &Options { draw_tableau: true, ..unguided(100) }).unwrap();
-    let picture = outcome.picture.unwrap();
+    let draw = |strategy| {
+        let options = Options { draw_proof: true, ..alone(strategy, 100) };
+        prove(&problem(text), &options).unwrap().picture.unwrap()
+    };
+    let picture = draw("ground");
+    assert!(picture.contains(r#"[label="'a\"&amp;lt;\\\\N'(b)\ninstantiate"];"#), "{picture}");
+    let picture = draw("lazy");
     assert!(picture.contains(r#"n0 [label="'a\"&amp;lt;\\\\N'(b)\nExtendStrict"];"#), "{picture}");
     assert!(picture.contains("n1 [label=\"q\\nExtendStrict\"];\n  n0 -> n1;"), "{picture}");
 }

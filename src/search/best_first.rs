@@ -6,9 +6,11 @@
 //!
 //! Invariant: scores are exact off the line, and are refreshed on it while climbing.
 
+use std::sync::Arc;
+
 use super::tree::{DEAD, Node, NodeId, Ranking, SCORE_UNIT, Score, Tree, WORST};
 use super::{Counters, End};
-use crate::tableau::{Action, Choice, Mark, Tableau};
+use crate::tableau::{Action, Choice, ClauseId, Mark, Tableau};
 
 /// A node on the line.
 struct Stop {
@@ -17,6 +19,33 @@ struct Stop {
     mark: Mark,
     /// The score, counted from this node's parent, of the best leaf that is not below this node.
     rival: Score,
+    /// The product of the branching above this node, until the node belongs to this search alone.
+    breadth: Option<u64>,
+    /// A digest of the way here.
+    way: u64,
+}
+
+/// Which of several equal parts of the search space to search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Share {
+    pub index: usize,
+    pub count: usize,
+}
+
+impl Share {
+    pub const WHOLE: Self = Self { index: 0, count: 1 };
+
+    /// All searches make the top of the tree. Where it grows this broad they deal its nodes out,
+    /// in parts so many that chance evens their sizes.
+    const BREADTH: u64 = 1 << 24;
+
+    fn holds(self, way: u64) -> bool {
+        (way >> 32) as usize % self.count == self.index
+    }
+}
+
+fn way_to_child(way: u64, rank: u32) -> u64 {
+    (way.rotate_left(32) ^ (u64::from(rank) + 1)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
 /// A node that lacks a policy.
@@ -42,14 +71,23 @@ pub struct BestFirst<'a> {
     line: Vec<Stop>,
     /// `λ`, as a score.
     size_penalty: Score,
+    share: Share,
     choices: Vec<Choice>,
     counters: Counters,
 }
 
 impl<'a> BestFirst<'a> {
-    pub fn new(tableau: Tableau<'a>, lambda: f32, max_bytes: usize) -> Self {
+    pub fn new(tableau: Tableau<'a>, lambda: f32, max_bytes: usize, share: Share) -> Self {
+        let breadth = (share.count > 1).then_some(1);
         Self {
-            line: vec![Stop { node: Tree::ROOT, mark: tableau.mark(), rival: DEAD }],
+            line: vec![Stop {
+                node: Tree::ROOT,
+                mark: tableau.mark(),
+                rival: DEAD,
+                breadth,
+                way: 0,
+            }],
+            share,
             tableau,
             tree: Tree::new(max_bytes),
             size_penalty: (lambda * SCORE_UNIT) as Score,
@@ -59,19 +97,24 @@ impl<'a> BestFirst<'a> {
     }
 
     pub fn counters(&self) -> Counters {
-        self.counters
+        let (steps, work) = (self.counters.expansions, self.tableau.work());
+        Counters { steps, work, bytes: self.tree.bytes(), ..self.counters }
     }
 
-    pub fn tree_bytes(&self) -> usize {
-        self.tree.bytes()
+    pub fn starts(&self) -> &Arc<[ClauseId]> {
+        self.tableau.starts()
     }
 
-    /// Ends the search. A large tree is freed on another thread, so that the answer need not wait.
-    pub fn discard(self) {
-        let tree = self.tree;
-        if tree.bytes() > 16 << 20 {
-            _ = std::thread::Builder::new().spawn(move || drop(tree));
-        }
+    /// What takes long to free.
+    pub fn into_garbage(self) -> impl Send + 'static {
+        self.tree
+    }
+
+    /// Makes room after [`End::OutOfMemory`], by discarding the worse half of the tree. Returns
+    /// whether the search can go on.
+    pub fn discard_worst(&mut self) -> bool {
+        self.retreat_to_root();
+        self.tree.halve() && self.select().is_ok()
     }
 
     /// Makes up to `budget` expansions.
@@ -93,8 +136,12 @@ impl<'a> BestFirst<'a> {
                 self.actions(self.line.len()).chain([closing.action]).collect(),
             ));
         }
-        let leaf = self.last().node;
-        let children = self.choices.iter().map(|choice| {
+        let Stop { node: leaf, breadth, way, .. } = *self.last();
+        let deals = breadth.is_some_and(|it| it * self.choices.len() as u64 >= Share::BREADTH);
+        let children = self.choices.iter().enumerate().map(|(rank, choice)| {
+            if deals && !self.share.holds(way_to_child(way, rank as u32)) {
+                return Node::leaf(choice.action, DEAD);
+            }
             let cost = i64::from(self.size_penalty) * i64::from(choice.size);
             Node::leaf(choice.action, (-cost).max(WORST.into()) as Score)
         });
@@ -129,8 +176,19 @@ impl<'a> BestFirst<'a> {
     fn descend(&mut self, Ranking { best, runner_up }: Ranking) {
         let parent = self.last();
         let rival = runner_up.max(parent.rival - Score::from(self.tree[parent.node].prior));
+        let siblings = self.tree.children(parent.node).len() as u64;
+        let breadth = parent.breadth.map(|it| it * siblings).filter(|&it| it < Share::BREADTH);
+        let way = way_to_child(parent.way, self.tree.rank(parent.node, best));
         self.tableau.apply(self.tree[best].action);
-        self.line.push(Stop { node: best, mark: self.tableau.mark(), rival });
+        self.line.push(Stop { node: best, mark: self.tableau.mark(), rival, breadth, way });
+    }
+
+    /// Leaves every score exact, and the line at the root.
+    fn retreat_to_root(&mut self) {
+        for stop in self.line[..self.line.len() - 1].iter().rev() {
+            self.tree.refresh(stop.node);
+        }
+        self.line.truncate(1);
     }
 
     fn last(&self) -> &Stop {
@@ -164,10 +222,7 @@ impl<'a> BestFirst<'a> {
             let Some(child) = self.tree[way[way.len() - 1]].child(rank) else { return };
             way.push(child);
         }
-        self.line.pop();
-        for stop in self.line.drain(1..).rev() {
-            self.tree.refresh(stop.node);
-        }
+        self.retreat_to_root();
         self.tree.annotate(way[way.len() - 1], &logits);
         for &node in way.iter().rev() {
             self.tree.refresh(node);

@@ -37,6 +37,12 @@ impl Rule {
         Self::OutLazy,
     ];
 
+    /// Whether it connects the goal to a literal of an input clause.
+    pub fn has_mate(self) -> bool {
+        use Rule::*;
+        !matches!(self, Start | Reflexivity | Reduction | RewriteGoal | RewritePath)
+    }
+
     /// Whether the regularity conditions bind the goal that this rule is applied to.
     pub fn demands_regularity(self) -> bool {
         !matches!(self, Self::Start | Self::Reflexivity | Self::Reduction)

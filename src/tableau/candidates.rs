@@ -31,7 +31,7 @@ impl Tableau<'_> {
         if !goal.is_equality {
             self.extensions(goal, out);
         }
-        if self.matrix.has_equations() {
+        if self.matrix.can_rewrite() {
             self.branch.for_each_assumption(|assumption, literal| {
                 if literal.is_equation() {
                     self.rewrites(Action::new(Rule::RewriteGoal, assumption.0), literal, goal, out);
@@ -49,9 +49,20 @@ impl Tableau<'_> {
         }
     }
 
+    /// The extensions that leave no subgoal.
+    pub(super) fn unit_extensions(&self, out: &mut Vec<Action>) {
+        let goal = self.branch.goal();
+        let units = self.matrix.index.units_opposing(goal);
+        if !units.is_empty() {
+            let fingerprint = Fingerprint::of(&self.terms, goal.atom);
+            let mates = units.iter().filter(|entry| fingerprint.may_unify(entry.fingerprint));
+            out.extend(mates.map(|entry| Action::new(Rule::ExtendStrict, entry.mate.0)));
+        }
+    }
+
     fn extensions(&self, goal: Literal, out: &mut Vec<Action>) {
         let fingerprint = Fingerprint::of(&self.terms, goal.atom);
-        let lazy = self.matrix.has_equations() && self.terms.arity(goal.atom) > 0;
+        let lazy = self.matrix.is_lazy() && self.terms.arity(goal.atom) > 0;
         for entry in self.matrix.index.atoms_opposing(goal) {
             if fingerprint.may_unify(entry.fingerprint) {
                 out.push(Action::new(Rule::ExtendStrict, entry.mate.0));
@@ -81,7 +92,7 @@ impl Tableau<'_> {
     fn paramodulations_in(&self, position: Position, target: Term, out: &mut Vec<Action>) {
         let (index, head) = (&self.matrix.index, self.terms.head(target));
         let fingerprint = Fingerprint::of(&self.terms, target);
-        let lazy = self.terms.arity(target) > 0;
+        let lazy = self.matrix.is_lazy() && self.terms.arity(target) > 0;
         for entry in index.sides(head) {
             let action =
                 |rule| Action::new(rule, entry.mate.0).rewriting(entry.place as usize, position);
@@ -109,7 +120,7 @@ impl Tableau<'_> {
             None => (&[self.terms.head(left)][..], Fingerprint::of(&self.terms, left)),
         };
         for &head in heads {
-            let lazy = !self.matrix.signature[head].arguments.is_empty();
+            let lazy = self.matrix.is_lazy() && !self.matrix.signature[head].arguments.is_empty();
             for entry in index.targets(head) {
                 let action = |rule| Action::new(rule, entry.mate.0).rewriting(side, entry.place);
                 if fingerprint.may_unify(entry.fingerprint) {

@@ -30,11 +30,17 @@ impl Constraint {
 
     #[inline]
     pub fn verdict(self, terms: &Terms) -> Verdict {
+        let mut patience = PATIENCE;
         match self {
-            Self::Differ(s, t) => first_difference(terms, s, t),
+            Self::Differ(s, t) => first_difference(terms, s, t, &mut patience),
             Self::DifferMirrored(s, t) => {
-                let crossed = |i: usize| {
-                    first_difference(terms, terms.argument(s, i), terms.argument(t, 1 - i))
+                let mut crossed = |i: usize| {
+                    first_difference(
+                        terms,
+                        terms.argument(s, i),
+                        terms.argument(t, 1 - i),
+                        &mut patience,
+                    )
                 };
                 match crossed(0) {
                     Verdict::Fails => crossed(1),
@@ -61,25 +67,30 @@ pub enum Verdict {
     AwaitsAny,
 }
 
+/// Terms that agree on this many applications are taken to differ, since shared bindings can make
+/// them exponentially large.
+const PATIENCE: u32 = 256;
+
 /// Terms become identical only if their first difference goes away, so one watch is enough. Of two
 /// variables the younger is watched, since the older is never bound to it.
 #[inline]
-fn first_difference(terms: &Terms, s: Term, t: Term) -> Verdict {
+fn first_difference(terms: &Terms, s: Term, t: Term, patience: &mut u32) -> Verdict {
     let (s, t) = (terms.resolve(s), terms.resolve(t));
     if s == t {
         Verdict::Fails
     } else if let Some(youngest) = s.as_variable().max(t.as_variable()) {
         Verdict::Awaits(youngest)
-    } else if terms.head(s) != terms.head(t) {
+    } else if terms.head(s) != terms.head(t) || *patience == 0 {
         Verdict::Holds
     } else {
-        first_difference_below(terms, s, t)
+        *patience -= 1;
+        first_difference_below(terms, s, t, patience)
     }
 }
 
-fn first_difference_below(terms: &Terms, s: Term, t: Term) -> Verdict {
+fn first_difference_below(terms: &Terms, s: Term, t: Term, patience: &mut u32) -> Verdict {
     for (si, ti) in terms.arguments(s).zip(terms.arguments(t)) {
-        let verdict = first_difference(terms, si, ti);
+        let verdict = first_difference(terms, si, ti, patience);
         if verdict != Verdict::Fails {
             return verdict;
         }

@@ -54,6 +54,8 @@ pub struct Entry {
 pub struct Index {
     /// By predicate, negative and positive.
     atoms: Vec<[Vec<Entry>; 2]>,
+    /// Those of them that are whole clauses.
+    units: Vec<[Vec<Entry>; 2]>,
     /// The sides of positive equations, by head.
     sides: Vec<Vec<Entry>>,
     /// The sides that are variables, by sort.
@@ -65,10 +67,16 @@ pub struct Index {
 }
 
 impl Index {
-    pub fn new(signature: &Signature, terms: &Terms, literals: &[Literal]) -> Self {
+    pub fn new(
+        signature: &Signature,
+        terms: &Terms,
+        literals: &[Literal],
+        is_unit: impl Fn(LiteralId) -> bool,
+    ) -> Self {
         let (symbols, sorts) = (signature.symbols().len(), signature.sorts().len());
         let mut index = Self {
-            atoms: vec![Default::default(); symbols],
+            atoms: vec![Default::default(); symbols + sorts],
+            units: vec![Default::default(); symbols + sorts],
             sides: vec![Vec::new(); symbols],
             variable_sides: vec![Vec::new(); sorts],
             targets: vec![Vec::new(); symbols],
@@ -79,8 +87,11 @@ impl Index {
             let entry =
                 |term, place| Entry { fingerprint: Fingerprint::of(terms, term), mate, place };
             if !literal.is_equality {
-                let by_sign = &mut index.atoms[literal.predicate.index()];
-                by_sign[usize::from(literal.positive)].push(entry(literal.atom, 0));
+                let (predicate, sign) = (literal.predicate.index(), usize::from(literal.positive));
+                index.atoms[predicate][sign].push(entry(literal.atom, 0));
+                if is_unit(mate) {
+                    index.units[predicate][sign].push(entry(literal.atom, 0));
+                }
             } else if literal.positive {
                 for (place, side) in (0..).zip(terms.arguments(literal.atom)) {
                     if side.as_variable().is_some() {
@@ -106,6 +117,10 @@ impl Index {
 
     pub fn atoms_opposing(&self, goal: Literal) -> &[Entry] {
         &self.atoms[goal.predicate.index()][usize::from(!goal.positive)]
+    }
+
+    pub fn units_opposing(&self, goal: Literal) -> &[Entry] {
+        &self.units[goal.predicate.index()][usize::from(!goal.positive)]
     }
 
     pub fn sides(&self, head: Symbol) -> &[Entry] {

@@ -18,6 +18,17 @@ pub struct LiteralId(pub u32);
 /// clause costs linear time. It only prunes, so a missed pair does no harm.
 const TAUTOLOGY_WINDOW: usize = 32;
 
+/// How the calculus treats equality.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Equality {
+    /// By all the rules of lazy paramodulation.
+    Lazy,
+    /// By the strict rules alone, which miss proofs.
+    Strict,
+    /// As any other predicate. The clauses must say what it means.
+    Axioms,
+}
+
 pub struct Clause {
     literals: Range<u32>,
     constraints: Range<u32>,
@@ -49,11 +60,12 @@ pub struct Matrix {
     owners: Vec<ClauseId>,
     constraints: Vec<Constraint>,
     variable_sorts: Vec<Sort>,
-    has_equations: bool,
+    can_rewrite: bool,
+    is_lazy: bool,
 }
 
 impl Matrix {
-    pub fn new(ClauseSet { signature, clauses: input }: &ClauseSet) -> Self {
+    pub fn new(ClauseSet { signature, clauses: input }: &ClauseSet, equality: Equality) -> Self {
         let mut terms = Terms::default();
         let (mut clauses, mut literals, mut owners) = (Vec::new(), Vec::new(), Vec::new());
         let (mut constraints, mut variable_sorts) = (Vec::new(), Vec::new());
@@ -75,10 +87,16 @@ impl Matrix {
                 variables: before.2 as u32..variable_sorts.len() as u32,
             });
         }
+        if equality == Equality::Axioms {
+            literals.iter_mut().for_each(|literal| literal.is_equality = false);
+        }
+        let is_unit = |id: LiteralId| clauses[owners[id.0 as usize].0 as usize].width() == 1;
+        let can_rewrite = literals.iter().any(|literal| literal.is_equation());
         Self {
             signature: signature.clone(),
-            index: Index::new(signature, &terms, &literals),
-            has_equations: literals.iter().any(|literal| literal.is_equation()),
+            index: Index::new(signature, &terms, &literals, is_unit),
+            can_rewrite,
+            is_lazy: can_rewrite && equality == Equality::Lazy,
             terms,
             clauses,
             literals,
@@ -88,9 +106,18 @@ impl Matrix {
         }
     }
 
-    /// Whether equality occurs positively. If not, nothing can be rewritten.
-    pub fn has_equations(&self) -> bool {
-        self.has_equations
+    /// Whether paramodulation has any positive equation to work with.
+    pub fn can_rewrite(&self) -> bool {
+        self.can_rewrite
+    }
+
+    pub(super) fn is_lazy(&self) -> bool {
+        self.is_lazy
+    }
+
+    /// Whether `predicate` is one of the equality symbols, however the calculus treats it.
+    pub fn is_equals(&self, predicate: Symbol) -> bool {
+        predicate.index() >= self.signature.symbols().len()
     }
 
     pub fn clause(&self, id: ClauseId) -> &Clause {
@@ -110,7 +137,7 @@ impl Matrix {
         slice(&self.constraints, &clause.constraints)
     }
 
-    pub(super) fn variable_sorts(&self, clause: &Clause) -> &[Sort] {
+    pub fn variable_sorts(&self, clause: &Clause) -> &[Sort] {
         slice(&self.variable_sorts, &clause.variables)
     }
 
@@ -119,7 +146,7 @@ impl Matrix {
     }
 
     /// The sort of an equality literal's sides.
-    pub(super) fn side_sort(&self, equality: Literal) -> Sort {
+    pub fn side_sort(&self, equality: Literal) -> Sort {
         Sort(equality.predicate.0 - self.signature.symbols().len() as u32)
     }
 }

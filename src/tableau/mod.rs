@@ -7,6 +7,7 @@ mod action;
 mod branch;
 mod candidates;
 mod constraints;
+mod cursor;
 mod index;
 mod matrix;
 mod order;
@@ -20,13 +21,14 @@ use std::sync::Arc;
 
 pub use action::{Action, Rule};
 pub use branch::Literal;
-pub use matrix::{ClauseId, Matrix};
+pub use cursor::{Cursor, Reach};
+pub use matrix::{ClauseId, Equality, Matrix};
 pub use replay::Vertex;
-pub use terms::{Term, Variable};
+pub use terms::{Term, Terms, Variable};
 
 use branch::{Branch, BranchMark};
 use constraints::{Constraints, ConstraintsMark};
-use terms::{Terms, TermsMark};
+use terms::TermsMark;
 
 pub struct Tableau<'a> {
     matrix: &'a Matrix,
@@ -36,6 +38,9 @@ pub struct Tableau<'a> {
     branch: Branch,
     /// Scratch space for `legal_actions`.
     candidates: Vec<Action>,
+    /// The candidates of all cursors.
+    untried: Vec<Action>,
+    work: u64,
 }
 
 /// A state that a tableau can return to, for as long as it has not returned to an earlier one.
@@ -44,6 +49,13 @@ pub struct Mark {
     terms: TermsMark,
     constraints: ConstraintsMark,
     branch: BranchMark,
+}
+
+impl Mark {
+    /// Later variables are numbered from here.
+    pub fn variable_count(self) -> u32 {
+        self.terms.variables
+    }
 }
 
 /// A legal action and its effect.
@@ -64,11 +76,17 @@ impl<'a> Tableau<'a> {
             constraints: Constraints::default(),
             branch: Branch::default(),
             candidates: Vec::new(),
+            untried: Vec::new(),
+            work: 0,
         }
     }
 
     pub fn set_starts(&mut self, starts: Arc<[ClauseId]>) {
         self.starts = starts;
+    }
+
+    pub fn starts(&self) -> &Arc<[ClauseId]> {
+        &self.starts
     }
 
     pub fn matrix(&self) -> &'a Matrix {
@@ -83,6 +101,15 @@ impl<'a> Tableau<'a> {
         &self.branch
     }
 
+    /// A count that grows roughly with the time spent, and is the same on every run.
+    pub fn work(&self) -> u64 {
+        self.work
+    }
+
+    fn charge_listing(&mut self, candidates: u32) {
+        self.work += u64::from(1 + candidates / 4) + self.branch.depth() as u64 / 4;
+    }
+
     pub fn mark(&self) -> Mark {
         Mark {
             terms: self.terms.mark(),
@@ -91,6 +118,12 @@ impl<'a> Tableau<'a> {
         }
     }
 
+    /// Whether any variable that existed at `mark` has been bound since.
+    pub fn has_bound_older_than(&self, mark: Mark) -> bool {
+        self.terms.bound_since(mark.terms).iter().any(|&bound| bound < mark.variable_count())
+    }
+
+    #[inline]
     pub fn undo_to(&mut self, mark: Mark) {
         self.terms.undo_to(mark.terms);
         self.constraints.undo_to(mark.constraints);
@@ -130,6 +163,7 @@ impl<'a> Tableau<'a> {
     fn keep_legal(&mut self, list: fn(&Self, &mut Vec<Action>), choices: &mut Vec<Choice>) {
         let mut candidates = std::mem::take(&mut self.candidates);
         list(self, &mut candidates);
+        self.charge_listing(candidates.len() as u32);
         let before = self.terms.mark();
         for action in candidates.drain(..) {
             let legal = self.constrain::<false>(action);

@@ -13,8 +13,7 @@ impl Tableau<'_> {
     pub fn clause_used(&self, action: Action) -> Option<ClauseId> {
         match action.rule() {
             Rule::Start => Some(action.clause()),
-            Rule::Reflexivity | Rule::Reduction | Rule::RewriteGoal | Rule::RewritePath => None,
-            _ => Some(self.matrix.owner(action.mate())),
+            rule => rule.has_mate().then(|| self.matrix.owner(action.mate())),
         }
     }
 
@@ -70,6 +69,7 @@ impl Tableau<'_> {
     /// The clause copy, if any, takes the next variables.
     #[inline]
     pub(super) fn constrain<const KEEP: bool>(&mut self, action: Action) -> bool {
+        self.work += 1;
         let (matrix, before) = (self.matrix, self.terms.mark());
         let clause = self.clause_used(action).map(|id| matrix.clause(id));
         let copy = self.terms.fresh_variables(clause.map_or(0, |clause| clause.span()));

@@ -68,13 +68,16 @@ pub struct Terms {
     bindings: Vec<Term>,
     variables: u32,
     trail: Vec<Variable>,
+    /// For each variable, the latest occurs check that looked through its binding.
+    visits: Vec<u64>,
+    checks: u64,
 }
 
 #[derive(Clone, Copy)]
 pub struct TermsMark {
     nodes: u32,
     arguments: u32,
-    variables: u32,
+    pub variables: u32,
     trail: u32,
 }
 
@@ -114,6 +117,7 @@ impl Terms {
         self.variables += count;
         if self.bindings.len() < self.variables as usize {
             self.bindings.resize(self.variables as usize, Term::UNBOUND);
+            self.visits.resize(self.variables as usize, 0);
         }
         first
     }
@@ -276,11 +280,32 @@ impl Terms {
 
     #[inline]
     fn bind_unless_cyclic(&mut self, variable: Variable, application: Term) -> bool {
-        let acyclic = self.node(application).variables == 0 || !self.occurs(variable, application);
+        self.checks += 1;
+        let acyclic = !self.occurs_below(variable, application);
         if acyclic {
             self.bind(variable, application);
         }
         acyclic
+    }
+
+    /// Looks through each binding once, since shared ones can make a term exponentially large.
+    fn occurs_below(&mut self, variable: Variable, application: Term) -> bool {
+        let node = *self.node(application);
+        node.variables != 0
+            && node.slots().any(|slot| {
+                let mut term = self.arguments[slot].shifted(application.offset);
+                while let Some(other) = term.as_variable() {
+                    term = self.bindings[other as usize];
+                    if term == Term::UNBOUND {
+                        return other == variable;
+                    } else if std::mem::replace(&mut self.visits[other as usize], self.checks)
+                        == self.checks
+                    {
+                        return false;
+                    }
+                }
+                self.occurs_below(variable, term)
+            })
     }
 
     fn unify_applications(&mut self, left: Term, right: Term) -> bool {

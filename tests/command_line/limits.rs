@@ -60,11 +60,11 @@ fn the_time_limit_does_not_cut_a_proof_short() {
 #[test]
 fn a_step_limit_repeats() {
     let folder = Folder::new();
-    let runs =
-        [(); 2].map(|()| folder.run("endless.p --step-limit 500 --guidance off --statistics"));
+    let runs = [(); 2]
+        .map(|()| folder.run("endless.p --step-limit 5000 --cores 1 --guidance off --statistics"));
     for run in &runs {
         assert_eq!(run.status(), "ResourceOut");
-        assert_eq!(run.statistic("expansions"), runs[0].statistic("expansions"));
+        assert_eq!(run.statistic("work"), runs[0].statistic("work"));
         assert_eq!(run.statistic("evaluations"), "0");
         assert!(run.statistic("seconds").parse::<f64>().is_ok());
         assert!(!run.statistic("backend").is_empty());
@@ -115,12 +115,16 @@ fn the_memory_limit_holds_in_reading_and_in_search() {
     let folder = Folder::new();
     let large: String = (0..100_000).map(|i| format!("fof(a{i},axiom,p{i}(f(c{i}))).\n")).collect();
     folder.write("large.p", large);
-    for arguments in
-        ["-m 16 large.p", "clausify -m 16 large.p", "-m 16 endless.p", "-m 1 endless.p"]
-    {
+    for arguments in [
+        "-m 16 large.p",
+        "clausify -m 16 large.p",
+        "-m 16 --strategy lazy endless.p",
+        "-m 1 endless.p",
+    ] {
         assert_eq!(folder.run(arguments).status(), "MemoryOut", "{arguments}");
     }
     assert_eq!(folder.run("-m 16 theorem.p").status(), "Theorem");
+    assert_eq!(folder.run("-m 32 -t 2 endless.p").status(), "Timeout");
 }
 
 #[test]
@@ -130,7 +134,7 @@ fn a_cap_on_address_space_is_a_memory_limit() {
     for (mib, arguments, status) in [
         (1000, "-m 1000 theorem.p", "Theorem"),
         (1000, "-m 1000 -t 0.2 --guidance cpu endless.p", "Timeout"),
-        (180, "-m 0 --guidance cpu endless.p", "MemoryOut"),
+        (180, "-m 0 --strategy lazy --guidance cpu endless.p", "MemoryOut"),
         (180, "-m 1000 < /dev/zero", "MemoryOut"),
         (60, "theorem.p", "MemoryOut"),
     ] {

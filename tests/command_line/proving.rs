@@ -63,6 +63,7 @@ fn bad_usage_gets_a_status_and_names_the_cause() {
         ("-m 1.5", "--memory-limit"),
         ("--cores 0", "--cores"),
         ("--strategy eager?", "eager?"),
+        ("--strategy lazy,cuts=rex", "cuts"),
         ("--guidance tpu", "tpu"),
         ("--weights nothing theorem.p", "nothing"),
         ("--weights endless.p theorem.p", "endless.p"),
@@ -137,7 +138,7 @@ fn examples_are_saved_for_proofs_only() {
     let files = || fs::read_dir(folder.path("new/examples")).unwrap().count();
     folder.run("endless.p --step-limit 10 --examples new/examples");
     assert_eq!(files(), 0);
-    assert_eq!(folder.run("theorem.p --examples new/examples").status(), "Theorem");
+    assert_eq!(folder.run("theorem.p --strategy lazy --examples new/examples").status(), "Theorem");
     assert_eq!(files(), 1);
     let bytes = fs::read(folder.path("new/examples/theorem.safetensors")).unwrap();
     assert!(!safetensors::SafeTensors::deserialize(&bytes).unwrap().is_empty());

@@ -1,4 +1,4 @@
-//! `check` and `clausify`.
+//! `check`, `clausify` and `strategies`.
 
 use crate::support::{Folder, THEOREM};
 
@@ -35,4 +35,15 @@ fn the_clause_form_of_a_theorem_is_unsatisfiable() {
     assert!(clauses.stdout.lines().all(|line| line.starts_with("cnf(")), "{clauses:?}");
     assert_eq!(folder.run_with_input("", &clauses.stdout).status(), "Unsatisfiable");
     assert_eq!(folder.run_with_input("clausify", "fof(").status(), "SyntaxError");
+}
+
+#[test]
+fn every_listed_strategy_can_be_run() {
+    let folder = Folder::new();
+    let listed = folder.run("strategies").stdout;
+    assert!(listed.lines().count() > 2);
+    for strategy in listed.lines() {
+        let run = folder.run(&format!("theorem.p --statistics --strategy {strategy}"));
+        assert_eq!((run.status(), run.statistic("winner")), ("Theorem", strategy));
+    }
 }

@@ -15,6 +15,7 @@ use serde_json::{Map, Value};
 use super::problems::Entry;
 use super::results::{Record, VERSION};
 use crate::cli::arguments::{ProofFormat, Proving};
+use crate::cli::commands::available_cores;
 use crate::cli::report::{Exit, Failure};
 use crate::cli::{digest, memory};
 use crate::status::Status;
@@ -47,6 +48,7 @@ impl Launcher {
             ("step-limit", proving.step_limit.map(|limit| limit.to_string())),
             ("cores", proving.cores.map(|cores| cores.to_string())),
             ("strategy", proving.strategy.as_ref().map(|strategy| strategy.to_string())),
+            ("seed", (proving.seed != 0).then(|| proving.seed.to_string())),
             ("guidance", word(proving.guidance)),
             ("proof", word(proving.proof.unwrap_or(ProofFormat::None))),
         ];
@@ -67,6 +69,9 @@ impl Launcher {
         if common.memory_limit.is_none() {
             let share = memory::default_limit_mib().div_ceil(jobs);
             arguments.push(option("memory-limit", share.to_string()));
+        }
+        if proving.cores.is_none() {
+            arguments.push(option("cores", (available_cores().get() / jobs).max(1).to_string()));
         }
         arguments.push("--statistics".into());
 

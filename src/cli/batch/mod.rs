@@ -9,7 +9,6 @@ mod results;
 mod summary;
 
 use std::io::{self, Write};
-use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc;
 use std::thread;
@@ -28,9 +27,9 @@ use crate::status::Status;
 pub fn run(arguments: &Batch) -> Result<Exit, Failure> {
     report::waive_status();
     super::memory::spare_addresses_if_capped();
-    let cores = || thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
     let problems = problems::gather(&arguments.sources)?;
-    let jobs = arguments.jobs.unwrap_or_else(cores).get().min(problems.len());
+    let jobs =
+        arguments.jobs.unwrap_or_else(super::commands::available_cores).get().min(problems.len());
     let launcher = Launcher::new(&arguments.proving, jobs)?;
     let (mut results, earlier) = Results::open(arguments.results.as_deref(), launcher.options())?;
 

@@ -10,7 +10,7 @@ mod tests;
 mod weights;
 
 pub use cuda::GpuError;
-pub use weights::{Weights, WeightsError};
+pub use weights::Weights;
 
 use super::graph::Graph;
 use cpu::{Cpu, InstructionSet};

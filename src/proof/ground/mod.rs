@@ -4,95 +4,79 @@
 //! that rule it out, which the solver takes as ordinary clauses. So every refutation is plain
 //! resolution from premises and axioms. Nothing here is trusted: the kernel verifies the result.
 
-mod bank;
-mod congruence;
-mod solver;
 #[cfg(test)]
 mod tests;
 
-use bank::{Bank, Signed};
-use solver::{Clause, ClauseId, Justification, Solver};
+use fnv::FnvHashMap;
 
+use crate::ground::{Answer, Bank, ClauseId, Closure, Justification, Signed, Solver};
 use crate::logic::{Inference, Literal, Statement, Step};
 
-/// Steps that end in the empty clause and are all needed for it, or `None` if there is a model.
+/// The number of the premises that deny the goal.
+const ASSUMED: u32 = u32::MAX;
+
+/// Steps that end in `goal`, or in a clause with only some of its literals, and are all needed for
+/// it. There are none if it does not follow, and it must be no tautology. Variables count as constants, and
 /// [`Inference::Input`] refers to `premises`.
-pub fn refute(premises: &[Vec<Literal>]) -> Option<Vec<Step>> {
+pub fn derive(premises: &[Vec<Literal>], goal: &[Literal]) -> Option<Vec<Step>> {
     let (mut bank, mut solver) = (Bank::default(), Solver::default());
-    let numbered: Vec<Vec<Signed>> = premises
-        .iter()
-        .map(|premise| premise.iter().map(|literal| bank.add_literal(literal)).collect())
-        .collect();
-    for (index, literals) in numbered.iter().enumerate() {
-        solver.add(literals.clone(), Justification::Premise(index));
+    let assumptions: Vec<_> = goal.iter().map(|literal| !bank.add_literal(literal)).collect();
+    assumptions.into_iter().for_each(|literal| solver.add_premise(&mut vec![literal], ASSUMED));
+    for (number, premise) in (0..).zip(premises) {
+        solver.add_premise(&mut premise.iter().map(|it| bank.add_literal(it)).collect(), number);
     }
     loop {
-        if let Some(empty) = solver.solve() {
-            return Some(spell_out(&solver.clauses[..=empty], premises, &bank));
+        if let Answer::Refuted(empty) = solver.solve(u64::MAX) {
+            return Some(spell_out(&solver, empty, premises, &bank));
         }
-        // One true literal satisfies a premise. The rest of the model need not make sense.
-        let true_literal = |premise: &Vec<Signed>| {
-            *premise.iter().find(|&&literal| solver.is_true(literal)).expect("this is a model")
-        };
-        let literals: Vec<_> = numbered.iter().map(true_literal).collect();
-        let axioms = congruence::violated_axioms(&mut bank, &literals);
+        let literals = solver.implicant();
+        let axioms = Closure::new(&bank, &literals).violated_axioms(&mut bank, &literals);
         if axioms.is_empty() {
             return None;
         }
-        axioms.into_iter().for_each(|axiom| solver.add(axiom, Justification::EqualityAxiom));
+        axioms.into_iter().for_each(|axiom| solver.add_axiom(axiom));
         // A repaired model tends to show one new conflict, but a different one shows many.
         solver.scramble();
     }
 }
 
-/// The steps that lead to the last clause.
-fn spell_out(clauses: &[Clause], premises: &[Vec<Literal>], bank: &Bank) -> Vec<Step> {
+/// The steps that lead to the clause `last`, but for those that resolve the goal's literals away.
+fn spell_out(solver: &Solver, last: ClauseId, premises: &[Vec<Literal>], bank: &Bank) -> Vec<Step> {
     let statement = |literals: &[Signed]| {
         Statement::Clause(literals.iter().map(|&literal| bank.literal(literal)).collect())
     };
     let mut steps = Vec::new();
-    let mut step_of = vec![0; clauses.len()];
-    for id in ancestors_of_last(clauses) {
-        match &clauses[id].justification {
-            &Justification::Premise(index) => steps.push(Step {
-                statement: Statement::Clause(premises[index].clone()),
-                inference: Inference::Input(index),
-                parents: Vec::new(),
-            }),
+    // For each clause, its step and what that states.
+    let mut stated = FnvHashMap::<ClauseId, (usize, Vec<Signed>)>::default();
+    for clause in solver.ancestors(last) {
+        let mut literals = solver.literals(clause).to_vec();
+        let mut push = |statement, inference, parents| {
+            steps.push(Step { statement, inference, parents });
+            steps.len() - 1
+        };
+        let step = match solver.justification(clause) {
+            Justification::Premise(ASSUMED) => continue,
+            &Justification::Premise(number) => {
+                let premise = Statement::Clause(premises[number as usize].clone());
+                push(premise, Inference::Input(number as usize), Vec::new())
+            }
             Justification::EqualityAxiom => {
-                let mut literals = clauses[id].literals.clone();
                 literals.sort_by_key(|&literal| (literal.is_positive(), literal));
-                let (statement, inference) = (statement(&literals), Inference::Tautology);
-                steps.push(Step { statement, inference, parents: Vec::new() });
+                push(statement(&literals), Inference::Tautology, Vec::new())
             }
             Justification::Chain(chain) => {
-                let mut resolvent = clauses[chain[0]].literals.clone();
-                let mut previous = step_of[chain[0]];
-                for &other in &chain[1..] {
-                    resolve(&mut resolvent, &clauses[other].literals);
-                    steps.push(Step {
-                        statement: statement(&resolvent),
-                        inference: Inference::Resolve,
-                        parents: vec![previous, step_of[other]],
-                    });
-                    previous = steps.len() - 1;
-                }
+                let first = &stated[&chain[0]];
+                literals.clone_from(&first.1);
+                let others = chain[1..].iter().filter_map(|other| stated.get(other));
+                others.fold(first.0, |previous, (step, other)| {
+                    resolve(&mut literals, other);
+                    push(statement(&literals), Inference::Resolve, vec![previous, *step])
+                })
             }
-        }
-        step_of[id] = steps.len() - 1;
+        };
+        stated.insert(clause, (step, literals));
     }
     steps
-}
-
-fn ancestors_of_last(clauses: &[Clause]) -> impl Iterator<Item = ClauseId> {
-    let mut is_needed = vec![false; clauses.len()];
-    is_needed[clauses.len() - 1] = true;
-    for (id, clause) in clauses.iter().enumerate().rev() {
-        if let (true, Justification::Chain(chain)) = (is_needed[id], &clause.justification) {
-            chain.iter().for_each(|&parent| is_needed[parent] = true);
-        }
-    }
-    (0..clauses.len()).filter(move |&id| is_needed[id])
 }
 
 /// The clauses of a chain clash in exactly one literal.

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 
-use super::refute;
+use super::derive;
 use crate::logic::*;
 use crate::proof::kernel;
 use crate::testing::seeds;
@@ -29,7 +29,7 @@ impl Builder {
 
     /// Whether there is a refutation, which must then satisfy the kernel and have no spare step.
     fn refutes(&self, premises: &[Vec<Literal>]) -> bool {
-        let Some(steps) = refute(premises) else { return false };
+        let Some(steps) = derive(premises, &[]) else { return false };
         let cited: BTreeSet<_> = steps.iter().flat_map(|step| &step.parents).collect();
         assert_eq!(cited.len(), steps.len() - 1);
         for step in &steps {
@@ -143,7 +143,7 @@ fn the_kernel_refuses_a_corrupted_step_unless_it_still_follows() {
     for seed in seeds(1000) {
         let (rng, mut builder) = (&mut Rng::with_seed(seed), Builder::default());
         let (terms, premises) = random_clauses(rng, &mut builder);
-        let Some(steps) = refute(&premises) else { continue };
+        let Some(steps) = derive(&premises, &[]) else { continue };
         let literals = |step: &Step| match &step.statement {
             Statement::Clause(literals) => literals.clone(),
             Statement::Formula(_) => unreachable!(),

@@ -9,7 +9,7 @@ use super::{kernel, labels};
 use crate::input::{GeneralTerm, InputError, ProofLine, canonical, read_proof};
 use crate::logic::{
     Derivation, Formula, Inference, Literal, Problem, Signature, Source, Statement, Step, Symbol,
-    Term, Transformation,
+    Term, Transformation, Variable,
 };
 use crate::stack::with_room;
 
@@ -71,6 +71,7 @@ struct Reader<'a> {
     inputs: FnvHashMap<&'a str, Vec<usize>>,
     /// The symbols that the proof has and the problem lacks.
     new_symbols: FnvHashMap<&'a str, Symbol>,
+    variables: FnvHashMap<&'a str, u32>,
 }
 
 impl<'a> Reader<'a> {
@@ -81,7 +82,14 @@ impl<'a> Reader<'a> {
         }
         let new_symbols = signature.symbols().skip(problem.signature.symbols().len());
         let new_symbols = new_symbols.map(|symbol| (&*signature[symbol].name, symbol)).collect();
-        Self { problem, lines, earlier: FnvHashMap::default(), inputs, new_symbols }
+        Self {
+            problem,
+            lines,
+            earlier: FnvHashMap::default(),
+            inputs,
+            new_symbols,
+            variables: FnvHashMap::default(),
+        }
     }
 
     fn step(&mut self, index: usize) -> Parsed<Step> {
@@ -97,12 +105,28 @@ impl<'a> Reader<'a> {
         if line.role != role {
             return Err("its role does not match its source");
         }
-        let statement = if yields_clause(&inference) {
-            Statement::Clause(as_clause(&line.formula).ok_or("it is not a clause")?)
-        } else {
-            Statement::Formula(line.formula.clone())
+        let clause = || as_clause(&line.formula).ok_or("it is not a clause");
+        let statement = match inference {
+            Inference::Transform(Transformation::Clausify) => Statement::Clause(clause()?),
+            Inference::Instantiate | Inference::Tautology | Inference::Resolve => {
+                Statement::Clause(self.number_by_name(clause()?, line))
+            }
+            _ => Statement::Formula(line.formula.clone()),
         };
         Ok(Step { statement, inference, parents })
+    }
+
+    /// Resolution does not unify, so a name must mean the same variable in all its clauses.
+    fn number_by_name(&mut self, mut clause: Vec<Literal>, line: &'a ProofLine) -> Vec<Literal> {
+        let mut rename = |variable: Variable| {
+            let (name, unused) = (&line.variables[variable.index as usize].0, self.variables.len());
+            Term::Variable(Variable {
+                index: *self.variables.entry(name).or_insert(unused as u32),
+                ..variable
+            })
+        };
+        clause.iter_mut().for_each(|literal| literal.atom = literal.atom.substitute(&mut rename));
+        clause
     }
 
     fn source(&self, line: &ProofLine) -> Parsed<(Inference, Vec<usize>)> {
@@ -216,11 +240,6 @@ fn word(term: &GeneralTerm) -> Parsed<&str> {
         Some((word, [])) => Ok(word),
         _ => Err(UNKNOWN_SOURCE),
     }
-}
-
-fn yields_clause(inference: &Inference) -> bool {
-    use Inference::{Instantiate, Resolve, Tautology, Transform};
-    matches!(inference, Transform(Transformation::Clausify) | Instantiate | Tautology | Resolve)
 }
 
 fn as_clause(formula: &Formula) -> Option<Vec<Literal>> {

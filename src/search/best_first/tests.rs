@@ -1,5 +1,5 @@
 use super::*;
-use crate::tableau::{ClauseId, Matrix};
+use crate::tableau::{ClauseId, Equality, Matrix};
 use crate::testing::{Generator, seeds, verbatim_clauses};
 
 /// The greatest `Σ ln π − λ·g` of any live leaf below `node`, from the priors and sizes alone.
@@ -23,9 +23,11 @@ fn the_best_leaf_is_expanded_however_late_policies_arrive() {
     let mut annotations = 0;
     for seed in seeds(150) {
         let mut generator = Generator::new(seed);
-        let matrix = Matrix::new(&verbatim_clauses(&generator.satisfiable_problem()));
+        let matrix =
+            Matrix::new(&verbatim_clauses(&generator.satisfiable_problem()), Equality::Lazy);
         let empty = || Tableau::new(&matrix, [0, 1, 2].map(ClauseId).into());
-        let (mut search, mut pending) = (BestFirst::new(empty(), 1.0, usize::MAX), Vec::new());
+        let (mut search, mut pending) =
+            (BestFirst::new(empty(), 1.0, usize::MAX, Share::WHOLE), Vec::new());
         for _ in 0..40 {
             if search.advance(generator.rng.u64(1..4)).is_err() {
                 break;
@@ -57,8 +59,9 @@ const ENDLESS: &str =
 
 #[test]
 fn a_policy_becomes_log_probabilities() {
-    let matrix = Matrix::new(&verbatim_clauses(ENDLESS));
-    let mut search = BestFirst::new(Tableau::new(&matrix, [ClauseId(0)].into()), 1.0, usize::MAX);
+    let matrix = Matrix::new(&verbatim_clauses(ENDLESS), Equality::Lazy);
+    let mut search =
+        BestFirst::new(Tableau::new(&matrix, [ClauseId(0)].into()), 1.0, usize::MAX, Share::WHOLE);
     search.advance(2).unwrap();
     let question = search.question().unwrap();
     assert_eq!(question.actions.len(), 1, "the root has no choice to make");
@@ -70,10 +73,58 @@ fn a_policy_becomes_log_probabilities() {
 
 #[test]
 fn the_tree_stays_within_its_memory() {
-    let matrix = Matrix::new(&verbatim_clauses(ENDLESS));
-    let mut search = BestFirst::new(Tableau::new(&matrix, [ClauseId(0)].into()), 1.0, 200_000);
+    let matrix = Matrix::new(&verbatim_clauses(ENDLESS), Equality::Lazy);
+    let mut search =
+        BestFirst::new(Tableau::new(&matrix, [ClauseId(0)].into()), 1.0, 200_000, Share::WHOLE);
     assert_eq!(search.advance(u64::MAX), Err(End::OutOfMemory));
-    assert!((199_000..=200_000).contains(&search.tree_bytes()));
+    assert!((199_000..=200_000).contains(&search.counters().bytes));
+}
+
+#[test]
+fn discarding_keeps_the_best_leaf_and_every_score_exact() {
+    let mut discards = 0;
+    for seed in seeds(150) {
+        let mut generator = Generator::new(seed);
+        let matrix =
+            Matrix::new(&verbatim_clauses(&generator.satisfiable_problem()), Equality::Lazy);
+        let empty = || Tableau::new(&matrix, [0, 1, 2].map(ClauseId).into());
+        let mut search = BestFirst::new(empty(), 1.0, 40_000, Share::WHOLE);
+        for _ in 0..3 {
+            if search.advance(2_000) != Err(End::OutOfMemory) {
+                break;
+            }
+            let best = best_below(&search.tree, Tree::ROOT, &mut empty());
+            if !search.discard_worst() {
+                break;
+            }
+            assert!(search.counters().bytes <= 20_024, "seed {seed}");
+            assert_eq!(best_below(&search.tree, Tree::ROOT, &mut empty()), best, "seed {seed}");
+            assert_eq!(Some(-(search.tableau.branch().size() as Score) * 256), best, "seed {seed}");
+            discards += 1;
+        }
+    }
+    assert!(discards > 50, "only {discards} trees were halved");
+}
+
+#[test]
+fn shares_split_the_search_between_them() {
+    // Each rung has 64 actions, of which two lead on. So the last 6 rungs are dealt out.
+    let step = |i: u32, j: u32| match j {
+        0 | 1 => format!("cnf(a,axiom,~p{i}(X) | p{}(f{j}(X))).", i + 1),
+        _ => format!("cnf(a,axiom,~p{i}(X) | stuck{j})."),
+    };
+    let rungs = (0..10).flat_map(|i| (0..64).map(move |j| step(i, j)));
+    let text = format!("cnf(s,axiom,p0(a)). {}", rungs.collect::<String>());
+    let matrix = Matrix::new(&verbatim_clauses(&text), Equality::Lazy);
+    let expansions = |index, count| {
+        let tableau = Tableau::new(&matrix, [ClauseId(0)].into());
+        let mut search = BestFirst::new(tableau, 1.0, usize::MAX, Share { index, count });
+        assert_eq!(search.advance(u64::MAX), Err(End::Exhausted));
+        search.counters().expansions
+    };
+    let (parts, shared_top) = ([0, 1, 2].map(|index| expansions(index, 3)), 2 + 7 * 64);
+    assert_eq!(parts.iter().sum::<u64>(), expansions(0, 1) + 2 * shared_top);
+    assert!(parts.iter().all(|&part| part > 2 * shared_top), "{parts:?}");
 }
 
 #[test]
@@ -82,9 +133,10 @@ fn dead_ends_give_their_nodes_back() {
         format!("cnf(a,axiom,~p{i}(X) | p{0}(f(X))). cnf(b,axiom,~p{i}(X) | p{0}(g(X))).", i + 1)
     };
     let text = format!("cnf(s,axiom,p0(a)). {}", (0..12).map(rung).collect::<String>());
-    let matrix = Matrix::new(&verbatim_clauses(&text));
+    let matrix = Matrix::new(&verbatim_clauses(&text), Equality::Lazy);
     // With no price on size the search goes depth first, so few nodes are alive at a time.
-    let mut search = BestFirst::new(Tableau::new(&matrix, [ClauseId(0)].into()), 0.0, 1_000);
+    let mut search =
+        BestFirst::new(Tableau::new(&matrix, [ClauseId(0)].into()), 0.0, 1_000, Share::WHOLE);
     assert_eq!(search.advance(u64::MAX), Err(End::Exhausted));
     assert_eq!(search.counters().expansions, 1 << 13);
 }

@@ -132,7 +132,7 @@ fn all_actions(tableau: &Tableau, clause_count: u32) -> Vec<Action> {
     let connects = |literal| goal.opposes(literal) && !goal.is_equality;
     tableau.branch.for_each_assumption(|assumption, literal| {
         connections.extend(connects(literal).then_some(Action::new(Rule::Reduction, assumption.0)));
-        if matrix.has_equations() {
+        if matrix.can_rewrite() {
             rewrites(Rule::RewriteGoal, assumption.0, literal, goal);
             rewrites(Rule::RewritePath, assumption.0, goal, literal);
         }
@@ -140,7 +140,7 @@ fn all_actions(tableau: &Tableau, clause_count: u32) -> Vec<Action> {
     for id in (0..clause_count).flat_map(|clause| matrix.clause(ClauseId(clause)).literals()) {
         let mate = matrix.literal(id);
         connections.extend(connects(mate).then_some(Action::new(Rule::ExtendStrict, id.0)));
-        if connects(mate) && matrix.has_equations() {
+        if connects(mate) && matrix.can_rewrite() {
             connections.push(Action::new(Rule::ExtendLazy, id.0));
         }
         for rule in [Rule::InStrict, Rule::InLazy, Rule::InVariable] {
@@ -175,6 +175,12 @@ fn legal_actions_are_those_that_apply_and_undo_restores_them() {
                     tableau.undo_to(before);
                 }
                 assert_eq!(applied.len(), choices.len(), "seed {seed}");
+                let (mut cursor, mut offered) = (tableau.cursor(Reach::Any), Vec::new());
+                while let Some(action) = tableau.apply_next(&mut cursor, None) {
+                    offered.push(Choice { action, size: tableau.branch.size() });
+                }
+                tableau.undo_to(before);
+                assert_eq!(offered, choices, "seed {seed}");
                 assert!(applied.iter().all(|choice| choices.contains(choice)), "seed {seed}");
             }
             // Small tableaux are favoured, so that goals close and leave lemmas.

@@ -3,6 +3,8 @@
 //! Each node holds the best score of a leaf below it, counted from its parent. A new policy
 //! therefore changes one family and its ancestors, and everything below is re-ranked for free.
 
+mod discard;
+
 use std::ops::{Index, Range};
 
 use fnv::FnvHashMap;

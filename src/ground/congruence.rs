@@ -1,0 +1,232 @@
+//! Congruence closure that explains its conflicts, by the proof forest of Nieuwenhuis and Oliveras.
+
+use std::iter::successors;
+use std::mem;
+
+use fnv::FnvHashSet;
+use hashbrown::HashTable;
+
+use super::bank::{self, Bank, NodeId, Signed};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Cause {
+    Assumed,
+    Congruent,
+}
+
+const NONE: u32 = u32::MAX;
+
+#[derive(Clone, Copy)]
+struct Member {
+    /// The representative.
+    class: NodeId,
+    /// Links the members of each class in a ring.
+    next: NodeId,
+    class_size: u32,
+    /// The proof forest, which has one tree for each class.
+    edge: Option<(NodeId, Cause)>,
+    latest_use: u32,
+}
+
+/// A node's occurrence as an argument.
+struct Use {
+    parent: NodeId,
+    previous: u32,
+}
+
+/// The classes that the true equations among some literals make of their subterms.
+pub struct Closure {
+    members: Vec<Member>,
+    is_relevant: Vec<bool>,
+    uses: Vec<Use>,
+    /// Nodes by the classes of their arguments, where the bank does not have that shape.
+    shapes: HashTable<(NodeId, u32)>,
+}
+
+impl Closure {
+    pub fn new(bank: &Bank, literals: &[Signed]) -> Self {
+        let alone =
+            |node| Member { class: node, next: node, class_size: 1, edge: None, latest_use: NONE };
+        let mut members: Vec<_> = (0..bank.len() as NodeId).map(alone).collect();
+        let (mut uses, mut is_relevant) = (Vec::new(), vec![false; bank.len()]);
+        literals.iter().for_each(|&literal| is_relevant[bank.atom(literal) as usize] = true);
+        for parent in (0..bank.len() as NodeId).rev() {
+            if !is_relevant[parent as usize] {
+                continue;
+            }
+            for &argument in bank.arguments(parent) {
+                is_relevant[argument as usize] = true;
+                if bank.head(parent) != Bank::EQUALS {
+                    let latest = &mut members[argument as usize].latest_use;
+                    uses.push(Use { parent, previous: mem::replace(latest, uses.len() as u32) });
+                }
+            }
+        }
+        let mut closure = Self { members, is_relevant, uses, shapes: HashTable::new() };
+        let facts = literals.iter().filter(|literal| literal.is_positive());
+        closure.merge(bank, facts.filter_map(|&fact| bank.sides(bank.atom(fact))));
+        closure
+    }
+
+    /// Equality axioms that the literals contradict by unit propagation; none if they have a model.
+    pub fn violated_axioms(&self, bank: &mut Bank, literals: &[Signed]) -> Vec<Vec<Signed>> {
+        let mut explanation =
+            Explanation { closure: self, bank, axioms: Vec::new(), explained: <_>::default() };
+        let mut first_in_class = vec![None; self.members.len()];
+        for &literal in literals {
+            let atom = explanation.bank.atom(literal);
+            if let Some((left, right)) = explanation.bank.sides(atom) {
+                if !literal.is_positive() && self.class(left) == self.class(right) {
+                    explanation.explain(vec![(left, right)]);
+                }
+            } else {
+                let other = *first_in_class[self.class(atom) as usize].get_or_insert(literal);
+                if other.is_positive() != literal.is_positive() {
+                    let other_atom = explanation.bank.atom(other);
+                    let arguments = explanation.congruence(other_atom, atom, &[!other, !literal]);
+                    explanation.explain(arguments);
+                }
+            }
+            // Many conflicts at once save rounds, but all of them could take quadratic space.
+            if explanation.axioms.len() > literals.len() {
+                break;
+            }
+        }
+        explanation.axioms
+    }
+
+    /// Whether `node` occurs in the literals.
+    pub fn is_relevant(&self, node: NodeId) -> bool {
+        self.is_relevant[node as usize]
+    }
+
+    pub fn class(&self, node: NodeId) -> NodeId {
+        self.members[node as usize].class
+    }
+
+    fn member(&mut self, node: NodeId) -> &mut Member {
+        &mut self.members[node as usize]
+    }
+
+    fn merge(&mut self, bank: &Bank, equations: impl Iterator<Item = (NodeId, NodeId)>) {
+        let mut equations = equations.map(|(left, right)| (left, right, Cause::Assumed));
+        let (mut pending, mut moved, mut classes) = (Vec::new(), Vec::new(), Vec::new());
+        while let Some((mut small, mut large, cause)) = pending.pop().or_else(|| equations.next()) {
+            if self.class(small) == self.class(large) {
+                continue;
+            }
+            let size = |node| self.members[self.class(node) as usize].class_size;
+            if size(small) > size(large) {
+                mem::swap(&mut small, &mut large);
+            }
+            self.add_edge(small, large, cause);
+            let next =
+                |&node: &NodeId| Some(self.members[node as usize].next).filter(|&n| n != small);
+            moved.extend(successors(Some(small), next));
+            let class = self.class(large);
+            moved.iter().for_each(|&node| self.member(node).class = class);
+            self.member(class).class_size += moved.len() as u32;
+            let after_small = self.member(small).next;
+            self.member(small).next = mem::replace(&mut self.member(large).next, after_small);
+
+            for node in moved.drain(..) {
+                let mut next = self.member(node).latest_use;
+                while let Some(&Use { parent, previous }) = self.uses.get(next as usize) {
+                    pending.push((parent, self.twin(bank, parent, &mut classes), Cause::Congruent));
+                    next = previous;
+                }
+            }
+        }
+    }
+
+    /// The one node that stands for all those with this head and these classes of arguments.
+    fn twin(&mut self, bank: &Bank, node: NodeId, classes: &mut Vec<NodeId>) -> NodeId {
+        let Self { members, shapes, .. } = self;
+        let classes_of = |node| bank.arguments(node).iter().map(|&a| members[a as usize].class);
+        classes.clear();
+        classes.extend(classes_of(node));
+        bank.find(bank.head(node), classes).unwrap_or_else(|| {
+            let hash = bank::hash(bank.head(node), classes.iter().copied());
+            let is_same = |&(other, other_hash): &(NodeId, u32)| {
+                other_hash == hash
+                    && bank.head(other) == bank.head(node)
+                    && classes_of(other).eq(classes.iter().copied())
+            };
+            let entry = shapes.entry(bank::spread(hash), is_same, |entry| bank::spread(entry.1));
+            entry.or_insert((node, hash)).get().0
+        })
+    }
+
+    /// Hangs the tree of `from` under `to`, reversing the edges between `from` and its root.
+    fn add_edge(&mut self, mut from: NodeId, mut to: NodeId, mut cause: Cause) {
+        while let Some((above, old_cause)) = self.member(from).edge.replace((to, cause)) {
+            (from, to, cause) = (above, from, old_cause);
+        }
+    }
+
+    /// The edges that lead from one node to another of its class.
+    fn path(&self, from: NodeId, to: NodeId) -> Vec<(NodeId, NodeId, Cause)> {
+        let edge = |node: NodeId| self.members[node as usize].edge;
+        let step = |node| edge(node).map(|(above, cause)| (node, above, cause));
+        let to_root = |node| successors(step(node), |edge| step(edge.1)).collect::<Vec<_>>();
+        let (mut up, mut down) = (to_root(from), to_root(to));
+        while !up.is_empty() && up.last() == down.last() {
+            up.pop();
+            down.pop();
+        }
+        up.extend(down.into_iter().rev().map(|(below, above, cause)| (above, below, cause)));
+        up
+    }
+}
+
+struct Explanation<'a> {
+    closure: &'a Closure,
+    bank: &'a mut Bank,
+    axioms: Vec<Vec<Signed>>,
+    explained: FnvHashSet<Signed>,
+}
+
+impl Explanation<'_> {
+    /// Adds the axioms by which the assumed equations imply that each pair is equal.
+    fn explain(&mut self, mut pairs: Vec<(NodeId, NodeId)>) {
+        while let Some((start, end)) = pairs.pop() {
+            let goal = self.equation(start, end);
+            if !self.explained.insert(goal) {
+                continue;
+            }
+            if start == end {
+                self.axioms.push(vec![goal]);
+            }
+            for (from, to, cause) in self.closure.path(start, end) {
+                let edge = self.equation(from, to);
+                if cause == Cause::Congruent {
+                    pairs.extend(self.congruence(from, to, &[edge]));
+                }
+                if from != start {
+                    let axiom = vec![!self.equation(start, from), !edge, self.equation(start, to)];
+                    self.axioms.push(axiom);
+                }
+            }
+        }
+    }
+
+    /// Adds the axiom that equal arguments imply `conclusion`, and returns those that differ.
+    fn congruence(
+        &mut self,
+        left: NodeId,
+        right: NodeId,
+        conclusion: &[Signed],
+    ) -> Vec<(NodeId, NodeId)> {
+        let arguments = |node: NodeId| self.bank.arguments(node).iter().copied();
+        let pairs: Vec<_> = arguments(left).zip(arguments(right)).filter(|(s, t)| s != t).collect();
+        let conditions = pairs.iter().map(|&(s, t)| !self.equation(s, t));
+        let axiom = conditions.chain(conclusion.iter().copied()).collect();
+        self.axioms.push(axiom);
+        pairs
+    }
+
+    fn equation(&mut self, left: NodeId, right: NodeId) -> Signed {
+        let atom = self.bank.add(Bank::EQUALS, &[left, right]);
+        self.bank.signed(atom, true)
+    }
+}

@@ -1,0 +1,11 @@
+//! Ground terms and their equality, for the ground search and for building proofs. Neither is
+//! trusted: the kernel verifies what comes of them.
+
+mod bank;
+mod congruence;
+mod queue;
+mod solver;
+
+pub use bank::{Bank, NodeId, Signed};
+pub use congruence::Closure;
+pub use solver::{Answer, ClauseId, Justification, Solver};

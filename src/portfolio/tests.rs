@@ -1,0 +1,59 @@
+use std::sync::atomic::AtomicBool;
+
+use fastrand::Rng;
+
+use super::strategy::Engine;
+use super::*;
+use crate::search::Cuts;
+use crate::testing::{problem, seeds, strategy_text};
+
+fn strategy(text: &str) -> Strategy {
+    text.parse().unwrap()
+}
+
+#[test]
+fn a_strategy_prints_as_it_parses() {
+    for seed in seeds(500) {
+        let parsed = strategy(&strategy_text(&mut Rng::with_seed(seed)));
+        assert_eq!(strategy(&parsed.to_string()), parsed);
+    }
+    assert_eq!(strategy("depth, cuts = rex, sine=1.5:2,").to_string(), "depth,sine=1.5:2");
+}
+
+#[test]
+fn a_bad_strategy_names_the_fault() {
+    for (text, cause) in [
+        ("", "lazy, depth, ground"),
+        ("lazy,cuts=r", "no `cuts`"),
+        ("lazy,lambda=NaN", "0 to 1000"),
+        ("depth,cuts", "none, r, ex"),
+        ("ground,matching=101", "up to 100"),
+        ("ground,sine=0.5:1", "at least 1"),
+    ] {
+        let message = text.parse::<Strategy>().unwrap_err();
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn the_portfolio_has_a_guided_strategy_and_a_complete_one() {
+    let all: Vec<_> = Schedule::built_in().strategies().collect();
+    assert!(all.iter().any(|it| it.engine == Engine::BestFirst));
+    let is_complete = |it: &Strategy| {
+        it.engine == Engine::DepthFirst && it.cuts == Cuts::default() && it.recipe.sine.is_none()
+    };
+    assert!(all.iter().any(is_complete));
+}
+
+#[test]
+fn a_panic_in_one_strategy_leaves_the_others_running() {
+    let problem = problem("fof(a,axiom,p). fof(g,conjecture,p).");
+    let [broken, sound] = ["lazy,sine=1:1", "depth"].map(strategy);
+    // The first panics, since the workbench was not made for it.
+    let workbench = Workbench::new(&problem, [sound].into_iter(), 0);
+    let schedule = Schedule::of_turns([(1000, broken), (1000, sound)]);
+    let stop = AtomicBool::new(false);
+    let limits = Limits { deadline: None, bytes: usize::MAX, steps: None, cores: 1, stop: &stop };
+    let verdict = run(&workbench, schedule, &limits, None).verdict;
+    assert!(matches!(verdict, Verdict::Refuted(winner, ..) if winner == sound));
+}

@@ -1,0 +1,106 @@
+//! A problem's clauses in the forms that its strategies need, each made once and when first asked
+//! for.
+
+use std::sync::{Arc, OnceLock};
+
+use fastrand::Rng;
+
+use super::Strategy;
+use super::strategy::Starts;
+use crate::clausify::{Clausification, clausify_as};
+use crate::logic::{Clause, Problem};
+use crate::prepare::{Lemmas, Prepared};
+use crate::tableau::{ClauseId, Equality, Matrix};
+
+pub struct Workbench<'a> {
+    problem: &'a Problem,
+    pub(super) seed: u64,
+    /// Of strategies that need the same, the first holds it.
+    shelves: Vec<Shelf>,
+}
+
+struct Shelf {
+    strategy: Strategy,
+    clausification: OnceLock<Arc<Clausification>>,
+    material: OnceLock<Material>,
+    with_lemmas: OnceLock<Material>,
+}
+
+/// What one strategy searches.
+pub struct Material {
+    pub clausification: Arc<Clausification>,
+    pub prepared: Prepared,
+    pub matrix: Arc<Matrix>,
+}
+
+impl<'a> Workbench<'a> {
+    pub fn new(
+        problem: &'a Problem,
+        strategies: impl Iterator<Item = Strategy>,
+        seed: u64,
+    ) -> Self {
+        let shelf = |strategy| Shelf {
+            strategy,
+            clausification: OnceLock::new(),
+            material: OnceLock::new(),
+            with_lemmas: OnceLock::new(),
+        };
+        Self { problem, seed, shelves: strategies.map(shelf).collect() }
+    }
+
+    pub(super) fn material(&self, strategy: &Strategy) -> &Material {
+        self.shelf(strategy, |it| (it.form, it.recipe, it.equality, it.seed)).material.get_or_init(
+            || {
+                let clausification = &self.shelf(strategy, |it| it.form).clausification;
+                let clausification = clausification
+                    .get_or_init(|| Arc::new(clausify_as(self.problem, strategy.form)));
+                let with_axioms = strategy.equality == Equality::Axioms;
+                let mut rng = Rng::with_seed(strategy.seed ^ self.seed.reverse_bits());
+                let prepared =
+                    Prepared::new(clausification, strategy.recipe, with_axioms, &mut rng);
+                Material::new(clausification, prepared, strategy)
+            },
+        )
+    }
+
+    pub(super) fn material_with(&self, strategy: &Strategy, lemmas: Lemmas) -> &Material {
+        let clausification = &self.material(strategy).clausification;
+        let with_lemmas = &self.shelf(strategy, |it| *it).with_lemmas;
+        with_lemmas.get_or_init(|| Material::new(clausification, lemmas.finish(), strategy))
+    }
+
+    fn shelf<K: PartialEq>(&self, strategy: &Strategy, key: impl Fn(&Strategy) -> K) -> &Shelf {
+        let found = self.shelves.iter().find(|shelf| key(&shelf.strategy) == key(strategy));
+        found.expect("the workbench was made for this strategy")
+    }
+
+    /// What takes long to free.
+    pub fn into_garbage(self) -> impl Send + 'static {
+        self.shelves
+    }
+}
+
+impl Material {
+    fn new(clausification: &Arc<Clausification>, prepared: Prepared, strategy: &Strategy) -> Self {
+        let matrix = Arc::new(Matrix::new(&prepared.clause_set, strategy.equality));
+        Self { clausification: clausification.clone(), prepared, matrix }
+    }
+
+    /// The preferred start clauses, and then the others that a refutation may need.
+    pub(super) fn start_sets(&self, starts: Starts) -> [Arc<[ClauseId]>; 2] {
+        let clauses = &self.prepared.clause_set.clauses;
+        let select = |wanted: &dyn Fn(&Clause) -> bool| {
+            (0..).map(ClauseId).zip(clauses).filter(|it| wanted(it.1)).map(|it| it.0).collect()
+        };
+        let has_sign = |clause: &Clause, sign| clause.literals.iter().all(|it| it.positive == sign);
+        let is_preferred = |clause: &Clause| match starts {
+            Starts::Goal => clause.from_goal || clause.literals.is_empty(),
+            Starts::Negative => has_sign(clause, false),
+            Starts::Positive => has_sign(clause, true),
+            Starts::All => true,
+        };
+        // Unless it rewrites, every unsatisfiable set has a refutation from an all-negative clause.
+        let may_be_needed = |clause: &Clause| self.matrix.can_rewrite() || has_sign(clause, false);
+        [select(&is_preferred), select(&|clause| !is_preferred(clause) && may_be_needed(clause))]
+    }
+}

@@ -1,0 +1,126 @@
+//! Where prepared clauses come from.
+
+use std::collections::BTreeMap;
+
+use fnv::FnvHashMap;
+
+use crate::logic::{Claim, Clause, Instance, Lemma, Literal, Term, Variable};
+
+/// A clause with its number in the lineage. The problem's own clauses have the first numbers.
+#[derive(Clone)]
+pub struct Traced {
+    pub clause: Clause,
+    pub number: usize,
+    /// How many rounds of SInE lie between it and the goal, up to a few.
+    pub remoteness: u32,
+}
+
+#[derive(Clone)]
+pub struct Lineage {
+    originals: usize,
+    records: Vec<Record>,
+}
+
+#[derive(Clone)]
+enum Record {
+    /// A law of equality.
+    Valid,
+    /// The same as an instance of one of the problem's clauses, given equality.
+    Instance(Instance),
+    Lemma(Lemma),
+}
+
+/// Of a new clause, by default.
+const REMOTENESS: u32 = 1;
+
+impl Lineage {
+    pub fn new(originals: usize) -> Self {
+        Self { originals, records: Vec::new() }
+    }
+
+    pub fn record_valid(&mut self, clause: Clause) -> Traced {
+        self.push(clause, Record::Valid)
+    }
+
+    pub fn record_instance(&mut self, mut clause: Clause, mut parent: Instance) -> Traced {
+        renumber(&mut clause, std::slice::from_mut(&mut parent));
+        self.push(clause, Record::Instance(parent))
+    }
+
+    pub fn record_lemma(&mut self, mut clause: Clause, mut parents: Vec<Instance>) -> Traced {
+        renumber(&mut clause, &mut parents);
+        let lemma = Lemma { literals: clause.literals.clone(), parents };
+        self.push(clause, Record::Lemma(lemma))
+    }
+
+    fn push(&mut self, clause: Clause, record: Record) -> Traced {
+        self.records.push(record);
+        Traced { clause, number: self.originals + self.records.len() - 1, remoteness: REMOTENESS }
+    }
+
+    fn record(&self, number: usize) -> Option<&Record> {
+        Some(&self.records[number.checked_sub(self.originals)?])
+    }
+
+    /// The lemma with this number, unless it only restates its one parent.
+    pub fn lemma(&self, number: usize, from_goal: bool) -> Option<Traced> {
+        let Record::Lemma(Lemma { literals, parents }) = self.record(number)? else { return None };
+        let clause = Clause { literals: literals.clone(), from_goal };
+        (parents.len() > 1).then_some(Traced { clause, number, remoteness: REMOTENESS })
+    }
+
+    /// Restates a refutation in terms of the problem's clauses and the lemmas that it needs.
+    pub fn claim(&self, instances: &[Instance]) -> Claim {
+        let (mut needed, mut pending) = (BTreeMap::new(), Vec::from_iter(instances));
+        while let Some(&Instance { clause, .. }) = pending.pop() {
+            if let Some(Record::Lemma(lemma)) = self.record(clause)
+                && needed.insert(clause, lemma).is_none()
+            {
+                pending.extend(&lemma.parents);
+            }
+        }
+        let numbers: FnvHashMap<_, _> = needed.keys().copied().zip(self.originals..).collect();
+        let restate = |instance: &Instance| match self.record(instance.clause) {
+            None => Some(instance.clone()),
+            Some(Record::Valid) => None,
+            Some(Record::Instance(parent)) => Some(compose(parent, &instance.values)),
+            Some(Record::Lemma(_)) => {
+                Some(Instance { clause: numbers[&instance.clause], ..instance.clone() })
+            }
+        };
+        let lemma = |it: &Lemma| Lemma {
+            literals: it.literals.clone(),
+            parents: it.parents.iter().filter_map(restate).collect(),
+        };
+        Claim {
+            lemmas: needed.into_values().map(lemma).collect(),
+            instances: instances.iter().filter_map(restate).collect(),
+        }
+    }
+}
+
+/// Numbers the variables from 0, with those of the clause first.
+fn renumber(clause: &mut Clause, parents: &mut [Instance]) {
+    let mut names = FnvHashMap::default();
+    let mut rename = |old: Variable| {
+        let unused = names.len() as u32;
+        Term::Variable(Variable { index: *names.entry(old).or_insert(unused), ..old })
+    };
+    for Literal { atom, .. } in &mut clause.literals {
+        *atom = atom.substitute(&mut rename);
+    }
+    for value in parents.iter_mut().flat_map(|parent| &mut parent.values) {
+        *value = value.substitute(&mut rename);
+    }
+}
+
+fn compose(parent: &Instance, values: &[Term]) -> Instance {
+    let mut value = |variable: Variable| {
+        let any = || Term::Variable(Variable { index: u32::MAX, ..variable });
+        values.get(variable.index as usize).cloned().unwrap_or_else(any)
+    };
+    Instance {
+        clause: parent.clause,
+        values: parent.values.iter().map(|it| it.substitute(&mut value)).collect(),
+    }
+}

@@ -1,0 +1,57 @@
+//! Premise selection by Hoder and Voronkov's SInE.
+
+use crate::clausify::Clausification;
+use crate::logic::{Origin, Symbol};
+
+/// A formula is selected by any of its rarest symbols, starting from those of the goal.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sine {
+    /// How many times commoner than a formula's rarest symbol another may be, and still select it.
+    pub tolerance: f32,
+    /// How many rounds the selection spreads for.
+    pub depth: u32,
+}
+
+/// For each clause, the round that selects its formula, if any does. Without a goal, all are 0.
+pub fn rounds(source: &Clausification, tolerance: f32) -> Vec<Option<u32>> {
+    let (signature, clauses) = (&source.clause_set.signature, &source.clause_set.clauses);
+    let formulas: Vec<_> = source.clauses_by_formula().filter(|range| !range.is_empty()).collect();
+    let symbols_in = |range: &std::ops::Range<usize>| {
+        let mut symbols = Vec::new();
+        for literal in clauses[range.clone()].iter().flat_map(|clause| &clause.literals) {
+            literal.atom.for_each_symbol(&mut |symbol| symbols.push(symbol));
+        }
+        symbols.retain(|&symbol| signature[symbol].origin == Origin::Input);
+        symbols.sort_unstable();
+        symbols.dedup();
+        symbols
+    };
+    let symbols: Vec<Vec<Symbol>> = formulas.iter().map(symbols_in).collect();
+    let mut counts = vec![0_u32; signature.symbols().len()];
+    symbols.iter().flatten().for_each(|symbol| counts[symbol.index()] += 1);
+    let mut triggers = vec![Vec::new(); counts.len()];
+    for (formula, symbols) in symbols.iter().enumerate() {
+        let rarest = symbols.iter().map(|symbol| counts[symbol.index()]).min().unwrap_or(0);
+        for symbol in
+            symbols.iter().filter(|it| counts[it.index()] as f32 <= tolerance * rarest as f32)
+        {
+            triggers[symbol.index()].push(formula);
+        }
+    }
+
+    let mut newest: Vec<_> =
+        (0..formulas.len()).filter(|&it| clauses[formulas[it].start].from_goal).collect();
+    let mut rounds: Vec<_> =
+        symbols.iter().map(|it| (it.is_empty() || newest.is_empty()).then_some(0)).collect();
+    newest.iter().for_each(|&formula| rounds[formula] = Some(0));
+    let mut round = 0;
+    while !newest.is_empty() {
+        round += 1;
+        let reached = newest.iter().flat_map(|&formula| &symbols[formula]);
+        let triggered = reached.flat_map(|symbol| std::mem::take(&mut triggers[symbol.index()]));
+        newest = triggered
+            .filter(|&it| rounds[it].is_none() && rounds[it].replace(round).is_none())
+            .collect();
+    }
+    formulas.into_iter().zip(rounds).flat_map(|(range, round)| range.map(move |_| round)).collect()
+}

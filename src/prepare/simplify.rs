@@ -1,0 +1,75 @@
+//! Simplifications that keep a clause set's satisfiability.
+
+use fnv::FnvHashSet;
+
+use super::lineage::{Lineage, Traced};
+use crate::logic::{Atom, Clause, Instance, Literal, Signature, Term, Variable};
+
+/// Substitution repeats a term, so in larger clauses it could take quadratic time or worse.
+const MAX_SIZE: usize = 256;
+
+/// Turns `X != t | C` into `C` with `t` for `X`, and drops the clause if it becomes a tautology.
+pub fn substitute(traced: Traced, lineage: &mut Lineage) -> Option<Traced> {
+    let size = |literals: &[Literal]| literals.iter().map(|it| it.atom.size()).sum::<usize>();
+    if !traced.clause.literals.iter().any(|it| binding(it).is_some()) {
+        return Some(traced);
+    }
+    let mut values: Vec<_> = traced.clause.variables().into_iter().map(Term::Variable).collect();
+    let Clause { mut literals, from_goal } = traced.clause;
+    while size(&literals) <= MAX_SIZE
+        && let Some((variable, value)) = literals.iter().find_map(binding)
+    {
+        let mut image = |it| if it == variable { value.clone() } else { Term::Variable(it) };
+        literals.iter_mut().for_each(|it| it.atom = it.atom.substitute(&mut image));
+        values.iter_mut().for_each(|it| *it = it.substitute(&mut image));
+        literals.retain(|it| it.positive || !it.atom.is_reflexive());
+    }
+    let mut seen = FnvHashSet::default();
+    literals.retain(|it| seen.insert(it.clone()));
+    let is_valid = |it: &Literal| {
+        it.positive
+            && (it.atom.is_reflexive() || seen.contains(&Literal { positive: false, ..it.clone() }))
+    };
+    let parent = Instance { clause: traced.number, values };
+    (!literals.iter().any(is_valid)).then(|| Traced {
+        remoteness: traced.remoteness,
+        ..lineage.record_instance(Clause { literals, from_goal }, parent)
+    })
+}
+
+fn binding(literal: &Literal) -> Option<(Variable, Term)> {
+    let (false, Atom::Equality(sides)) = (literal.positive, &literal.atom) else { return None };
+    (0..2).find_map(|side| match (&sides[side], &sides[1 - side]) {
+        (&Term::Variable(variable), value) if !value.contains(variable) => {
+            Some((variable, value.clone()))
+        }
+        _ => None,
+    })
+}
+
+/// Removes the clauses with a predicate that occurs with one sign only, until there are none.
+pub fn remove_pure(clauses: &mut Vec<Traced>, signature: &Signature) {
+    let slots = |index: usize| {
+        let literals = clauses[index].clause.literals.iter();
+        literals.filter_map(|it| Some(2 * it.atom.predicate()?.index() + usize::from(it.positive)))
+    };
+    let mut occurrences = vec![Vec::new(); 2 * signature.symbols().len()];
+    for index in 0..clauses.len() {
+        slots(index).for_each(|slot| occurrences[slot].push(index));
+    }
+    let mut counts: Vec<_> = occurrences.iter().map(Vec::len).collect();
+    let mut absent: Vec<_> = (0..counts.len()).filter(|&slot| counts[slot] == 0).collect();
+    let mut is_pure = vec![false; clauses.len()];
+    while let Some(slot) = absent.pop() {
+        for &index in &occurrences[slot ^ 1] {
+            if !std::mem::replace(&mut is_pure[index], true) {
+                for slot in slots(index) {
+                    counts[slot] -= 1;
+                    absent.extend((counts[slot] == 0).then_some(slot));
+                }
+            }
+        }
+    }
+    let mut is_pure = is_pure.into_iter();
+    clauses.retain(|_| is_pure.next() == Some(false));
+}

@@ -1,0 +1,63 @@
+use super::*;
+use crate::clausify::clausify;
+use crate::logic::Print;
+use crate::testing::problem;
+
+const PLAIN: Recipe = Recipe {
+    sine: None,
+    substitute: true,
+    literal_order: LiteralOrder::Given,
+    clause_order: ClauseOrder::Given,
+};
+
+fn prepared(text: &str, recipe: Recipe) -> Prepared {
+    Prepared::new(&clausify(&problem(text)), recipe, false, &mut Rng::with_seed(0))
+}
+
+fn clauses(prepared: &Prepared) -> Vec<String> {
+    let ClauseSet { signature, clauses } = &prepared.clause_set;
+    clauses.iter().map(|it| it.literals.display(signature).to_string()).collect()
+}
+
+#[test]
+fn sine_spreads_from_the_goal_by_rare_symbols() {
+    let text = "fof(ab,axiom,a = b). fof(bc,axiom,b = c). fof(cd,axiom,c = d).
+        fof(cx,axiom,c = x). fof(uv,axiom,u = v). fof(g,conjecture,a = g).";
+    let select = |tolerance, depth| {
+        let prepared = prepared(text, Recipe { sine: Some(Sine { tolerance, depth }), ..PLAIN });
+        assert!(!prepared.is_whole);
+        clauses(&prepared).join(", ")
+    };
+    assert_eq!(select(1.0, 1), "a = b, a != g");
+    assert_eq!(select(1.0, 9), "a = b, b = c, a != g");
+    assert_eq!(select(3.0, 9), "a = b, b = c, c = d, c = x, a != g");
+    assert_eq!(prepared(text, PLAIN).remoteness, [1, 2, 4, 4, 4, 0]);
+}
+
+#[test]
+fn a_disequation_with_a_variable_is_resolved_away() {
+    let text = "cnf(a,axiom,X != f(Y) | g(X) = Y). cnf(b,axiom,X != f(X) | g(X) = a).
+        cnf(c,axiom,X != a | g(X) = g(a)).";
+    assert_eq!(clauses(&prepared(text, PLAIN)), ["g(f(X0)) = X0", "X0 != f(X0) | g(X0) = a"]);
+}
+
+#[test]
+fn pure_clauses_go_until_none_is_left() {
+    let text = "cnf(a,axiom,p | q). cnf(b,axiom,~q | r). cnf(c,axiom,~r | s). cnf(d,axiom,s).
+        cnf(e,axiom,~s | a = b).";
+    assert_eq!(clauses(&prepared(text, PLAIN)), ["s", "~ s | a = b"]);
+}
+
+#[test]
+fn completion_finds_the_laws_of_groups() {
+    let text = "cnf(unit,axiom,m(e,X) = X). cnf(inverse,axiom,m(i(X),X) = e).
+        cnf(associative,axiom,m(m(X,Y),Z) = m(X,m(Y,Z))).";
+    let source = prepared(text, PLAIN);
+    let mut lemmas = Lemmas::new(&source);
+    (0..300).for_each(|_| _ = lemmas.step());
+    let found = clauses(&lemmas.finish());
+    for [left, right] in [["m(X0,e)", "X0"], ["i(i(X0))", "X0"], ["m(X0,i(X0))", "e"]] {
+        let spellings = [format!("{left} = {right}"), format!("{right} = {left}")];
+        assert!(spellings.iter().any(|it| found.contains(it)), "{left} in {found:?}");
+    }
+}

@@ -1,0 +1,123 @@
+//! Reads the clause copies of a tableau as ground instances.
+
+use super::instances::Instances;
+use super::ranking::{self, Distance};
+use crate::ground::{Bank, NodeId};
+use crate::logic::{Sort, Symbol};
+use crate::tableau::{Action, ClauseId, Mark, Tableau, Term, Variable};
+
+#[derive(Clone, Copy, Default)]
+struct Value {
+    node: NodeId,
+    /// `node` is up to date if this is the present epoch.
+    epoch: u64,
+}
+
+struct ClauseCopy {
+    clause: ClauseId,
+    first_variable: Variable,
+    latest_instance: Option<NodeId>,
+}
+
+#[derive(Default)]
+pub struct Grounder {
+    copies: Vec<ClauseCopy>,
+    values: Vec<Value>,
+    /// Advances whenever bindings have changed.
+    epoch: u64,
+    stack: Vec<NodeId>,
+    work: u64,
+}
+
+impl Grounder {
+    pub fn work(&self) -> u64 {
+        self.work / 2
+    }
+
+    /// Adds the instances that are new after `action`, which was taken at `before`.
+    pub fn ground(
+        &mut self,
+        tableau: &Tableau,
+        action: Action,
+        before: Mark,
+        instances: &mut Instances,
+    ) {
+        let first_variable = before.variable_count();
+        while self.copies.pop_if(|copy| copy.first_variable >= first_variable).is_some() {}
+        let unchanged = if tableau.has_bound_older_than(before) { 0 } else { self.copies.len() };
+        let copy = |clause| ClauseCopy { clause, first_variable, latest_instance: None };
+        self.copies.extend(tableau.clause_used(action).map(copy));
+        self.epoch += 1;
+        self.values.resize(tableau.terms().variable_count() as usize, Value::default());
+        let distance = ranking::LEVEL * tableau.branch().depth() as Distance;
+        for index in unchanged..self.copies.len() {
+            let ClauseCopy { clause, first_variable, latest_instance } = self.copies[index];
+            let sorts = tableau.matrix().variable_sorts(tableau.matrix().clause(clause));
+            for (variable, &sort) in (first_variable..).zip(sorts) {
+                let value = self.term(tableau, &mut instances.bank, Term::variable(variable), sort);
+                self.stack.push(value);
+            }
+            if latest_instance.is_none_or(|latest| instances.values(latest) != self.stack) {
+                let instance = instances.add(clause.0 as usize, &self.stack, distance);
+                self.copies[index].latest_instance = Some(instance);
+            }
+            self.stack.clear();
+        }
+    }
+
+    pub fn is_goal_false(
+        &mut self,
+        tableau: &Tableau,
+        Instances { bank, solver, .. }: &mut Instances,
+    ) -> bool {
+        let (goal, matrix) = (tableau.branch().goal(), tableau.matrix());
+        let atom = if matrix.is_equals(goal.predicate) {
+            self.application(tableau, bank, Bank::EQUALS, goal.atom, &[matrix.side_sort(goal); 2])
+        } else {
+            let sorts = &matrix.signature[goal.predicate].arguments;
+            self.application(tableau, bank, goal.predicate, goal.atom, sorts)
+        };
+        // Sides that only look alike once grounded are still for reflexivity to unify.
+        bank.find_signed(atom, goal.positive).is_some_and(|literal| solver.was_false(literal))
+            && bank.sides(atom).is_none_or(|(left, right)| left != right)
+    }
+
+    #[inline]
+    fn term(&mut self, tableau: &Tableau, bank: &mut Bank, term: Term, sort: Sort) -> NodeId {
+        let Some(variable) = term.as_variable() else {
+            let head = tableau.terms().head(term);
+            let sorts = &tableau.matrix().signature[head].arguments;
+            return self.application(tableau, bank, head, term, sorts);
+        };
+        let value = self.values[variable as usize];
+        if value.epoch == self.epoch {
+            return value.node;
+        }
+        let node = match tableau.terms().binding(variable) {
+            Some(binding) => self.term(tableau, bank, binding, sort),
+            None => Instances::anchor(sort),
+        };
+        self.values[variable as usize] = Value { node, epoch: self.epoch };
+        self.work += 1;
+        node
+    }
+
+    fn application(
+        &mut self,
+        tableau: &Tableau,
+        bank: &mut Bank,
+        head: Symbol,
+        term: Term,
+        sorts: &[Sort],
+    ) -> NodeId {
+        let first = self.stack.len();
+        for (argument, &sort) in tableau.terms().arguments(term).zip(sorts) {
+            let argument = self.term(tableau, bank, argument, sort);
+            self.stack.push(argument);
+        }
+        let node = bank.add(head, &self.stack[first..]);
+        self.stack.truncate(first);
+        self.work += 1;
+        node
+    }
+}

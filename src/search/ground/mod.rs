@@ -1,0 +1,169 @@
+//! Search by grounding: collect clause instances until they have no model.
+//!
+//! A solver keeps a model of the instances so far, and that model steers two sources of new ones.
+//! The tableau works top-down on the goals that the model makes true, as in Rawson and Reger's
+//! SATCoP. Matching works bottom-up from the model's facts.
+
+mod facts;
+mod grounder;
+mod instances;
+mod matching;
+mod pattern;
+mod ranking;
+mod round;
+mod top_down;
+
+use fastrand::Rng;
+
+use super::backtrack::Backtracker;
+use super::{Counters, End};
+use crate::ground::{Answer, Closure, Signed};
+use crate::logic::ClauseSet;
+use facts::Facts;
+use instances::Instances;
+use ranking::Distance;
+pub use ranking::Ranking;
+use round::Round;
+use top_down::TopDown;
+
+/// How long the solver, and then the whole engine, may go on without returning.
+const CONFLICTS_A_STEP: u64 = 64;
+const WORK_A_CALL: u64 = 10_000;
+/// Until it has looked this far, matching that finds nothing just looks further.
+const NEAR_HORIZON: Distance = 64;
+
+/// How a ground search uses matching.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Matching {
+    /// Its percentage of the work, for as long as it finds instances.
+    pub share: u8,
+    pub ranking: Ranking,
+}
+
+pub struct Ground<'a> {
+    top_down: TopDown<'a>,
+    instances: Instances,
+    matching: Matching,
+    phase: Phase,
+    /// The work done when the tableau last paused.
+    paused_at: u64,
+    horizon: Distance,
+    rng: Rng,
+    max_bytes: usize,
+    counters: Counters,
+}
+
+enum Phase {
+    Solving,
+    Matching(Box<Round>),
+    /// The tableau runs until this much work has been done in all.
+    Extending(u64),
+}
+
+impl<'a> Ground<'a> {
+    /// `remoteness` says how far each clause is from the goal.
+    pub fn new(
+        backtracker: Backtracker<'a>,
+        clauses: &ClauseSet,
+        remoteness: &[u32],
+        matching: Matching,
+        rng: Rng,
+        max_bytes: usize,
+    ) -> Self {
+        Self {
+            top_down: TopDown::new(backtracker),
+            instances: Instances::new(clauses, remoteness),
+            matching,
+            phase: Phase::Solving,
+            paused_at: 0,
+            horizon: NEAR_HORIZON / 2,
+            rng,
+            max_bytes,
+            counters: Counters::default(),
+        }
+    }
+
+    pub fn counters(&self) -> Counters {
+        let (work, bytes) = (self.work(), self.instances.bytes());
+        Counters { work, bytes, inferences: self.top_down.inferences, ..self.counters }
+    }
+
+    fn work(&self) -> u64 {
+        self.counters.work + self.top_down.work() + self.instances.work()
+    }
+
+    /// What takes long to free.
+    pub fn into_garbage(self) -> impl Send + 'static {
+        (self.instances, self.phase)
+    }
+
+    /// Takes up to `budget` steps.
+    pub fn advance(&mut self, budget: u64) -> Result<(), End> {
+        let began = self.work();
+        for _ in 0..budget {
+            self.counters.steps += 1;
+            match self.phase {
+                Phase::Solving => self.solve()?,
+                Phase::Matching(_) => self.match_next_clause(),
+                Phase::Extending(until) => self.extend(until)?,
+            }
+            // Any table may double at the next step, and a model's facts take room too.
+            if self.instances.bytes() > self.max_bytes / 4 {
+                return Err(End::OutOfMemory);
+            } else if self.work() > began + WORK_A_CALL {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn solve(&mut self) -> Result<(), End> {
+        match self.instances.solver.solve(CONFLICTS_A_STEP) {
+            Answer::Refuted(empty) => return Err(End::Refuted(self.instances.core(empty))),
+            Answer::Unfinished => return Ok(()),
+            Answer::Model => {}
+        }
+        let literals = self.instances.solver.implicant();
+        let closure = Closure::new(&self.instances.bank, &literals);
+        self.counters.work += (10 + self.instances.bank.len() / 4 + literals.len()) as u64;
+        let is_sound = !self.instances.add_violated_axioms(&closure, &literals);
+        if self.matching.share == 0 {
+            self.turn_to_tableau(false);
+        } else if is_sound {
+            self.begin_round(closure, &literals);
+        }
+        Ok(())
+    }
+
+    fn begin_round(&mut self, closure: Closure, literals: &[Signed]) {
+        let facts = Facts::new(&self.instances.bank, self.top_down.signature(), closure, literals);
+        self.counters.work += 3 * facts.size() as u64;
+        let round = Round::new(facts, &self.instances, self.horizon, &mut self.rng);
+        self.phase = Phase::Matching(Box::new(round));
+    }
+
+    fn match_next_clause(&mut self) {
+        let Phase::Matching(round) = &mut self.phase else { return };
+        if let Some(work) = round.match_next(&self.instances, self.matching.ranking) {
+            self.counters.work += work;
+        } else {
+            let before = self.instances.len();
+            self.horizon = round.finish(&mut self.instances);
+            self.turn_to_tableau(self.instances.len() > before || self.horizon < NEAR_HORIZON);
+        }
+    }
+
+    /// Solving reads every instance, so the tableau's turns grow with its cost.
+    fn turn_to_tableau(&mut self, is_matching_fruitful: bool) {
+        let (spent, share) = (self.work() - self.paused_at, u64::from(self.matching.share));
+        let turn = if is_matching_fruitful { spent * (100 - share) / share } else { 2 * spent };
+        self.phase = Phase::Extending(self.work() + turn);
+    }
+
+    fn extend(&mut self, until: u64) -> Result<(), End> {
+        if self.work() >= until || !self.top_down.step(&mut self.instances)? {
+            (self.phase, self.paused_at) = (Phase::Solving, self.work());
+        }
+        Ok(())
+    }
+}

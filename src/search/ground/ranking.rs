@@ -1,0 +1,62 @@
+//! Which instances matching prefers. `docs/techniques.md` says how the figures were chosen.
+
+use super::pattern::{Clause, Literal};
+use crate::ground::Bank;
+
+/// How far a term or an atom lies from the goal, by the instances that led to it.
+pub type Distance = u32;
+
+/// Of what the tableau adds, for each level of its depth, and of an anchor.
+pub const LEVEL: Distance = 16;
+/// Of the atoms that only the laws of equality mention.
+pub const EQUALITY_ATOM: Distance = 8;
+/// The cost of a variable that nothing matches, and how many of the oldest terms it may take.
+pub const GUESS: Distance = 32;
+pub const GUESSES: usize = 4;
+/// The cost of each open literal after the first.
+pub const SPLIT: Distance = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ranking {
+    /// The cost of each term that an instance brings in.
+    pub novelty: u8,
+    /// A clause's handicap for each round of SInE between it and the goal.
+    pub relevance: u8,
+    /// Its handicap for each doubling of its instances, so that no clause floods the rest.
+    pub fairness: u8,
+}
+
+impl Default for Ranking {
+    fn default() -> Self {
+        Self { novelty: 4, relevance: 3, fairness: 8 }
+    }
+}
+
+impl Ranking {
+    pub fn handicap(self, remoteness: u32, instances: u32) -> Distance {
+        remoteness * Distance::from(self.relevance)
+            + (instances + 1).ilog2() * Distance::from(self.fairness)
+    }
+}
+
+/// The cost of a literal that the model leaves open. An equation may merge terms, whereas an open
+/// condition makes the instance speculative.
+pub fn open_cost(literal: &Literal) -> Distance {
+    match (literal.positive, literal.atom.head == Bank::EQUALS) {
+        (true, true) => 3,
+        (false, true) => 8,
+        (true, false) => 12,
+        (false, false) => 16,
+    }
+}
+
+/// A ground axiom matches nothing, but is not the goal either.
+pub fn least_base(clause: &Clause) -> Distance {
+    if clause.sorts.is_empty() && !clause.from_goal { LEVEL } else { 0 }
+}
+
+/// Of an instance, from the greatest distance of what it matched and from its own cost. The past
+/// counts half, so that long chains of cheap steps stay within reach.
+pub fn distance(clause: &Clause, base: Distance, cost: Distance) -> Distance {
+    base / 2 + if clause.from_goal { cost / 4 } else { cost }
+}

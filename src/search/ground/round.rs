@@ -1,0 +1,50 @@
+//! One round of matching: every clause against one model, keeping the best instances.
+
+use std::collections::BinaryHeap;
+
+use fastrand::Rng;
+
+use super::facts::Facts;
+use super::instances::Instances;
+use super::matching::{Matcher, Proposal, Shortlist};
+use super::ranking::{Distance, Ranking};
+
+pub struct Round {
+    facts: Facts,
+    /// In random order, since the first to fill the shortlist win its ties.
+    unmatched: Vec<usize>,
+    shortlist: Shortlist,
+}
+
+impl Round {
+    /// A round costs as much as all the instances, so it adds a fixed share of them.
+    pub fn new(facts: Facts, instances: &Instances, horizon: Distance, rng: &mut Rng) -> Self {
+        let mut unmatched: Vec<_> = (0..instances.clauses.len()).collect();
+        rng.shuffle(&mut unmatched);
+        let wanted = 48 + instances.len() / 4;
+        Self {
+            facts,
+            unmatched,
+            shortlist: Shortlist { proposals: BinaryHeap::new(), wanted, horizon },
+        }
+    }
+
+    /// Returns the work that one more clause took, if there was one.
+    pub fn match_next(&mut self, instances: &Instances, ranking: Ranking) -> Option<u64> {
+        let (clause, budget) = (self.unmatched.pop()?, 2000 + 3 * self.facts.size() as u64);
+        let matcher = Matcher::new(&self.facts, instances, clause, ranking, &mut self.shortlist);
+        Some(2 + matcher.run(budget) / 2)
+    }
+
+    /// Adds the instances, best first, and returns the horizon for the next round.
+    pub fn finish(&mut self, instances: &mut Instances) -> Distance {
+        let proposals = std::mem::take(&mut self.shortlist.proposals).into_sorted_vec();
+        for Proposal { clause, values, distance, .. } in &proposals {
+            instances.add(*clause, values, *distance);
+        }
+        match proposals.last() {
+            Some(last) if proposals.len() == self.shortlist.wanted => last.rank + 8,
+            _ => self.shortlist.horizon.saturating_add(4),
+        }
+    }
+}
