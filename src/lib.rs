@@ -35,7 +35,7 @@ mod testing;
 pub use guidance::Guidance;
 pub use input::{InputError, read_bytes, read_file};
 pub use logic::Problem;
-pub use portfolio::Strategy;
+pub use portfolio::{Strategy, StrategyError};
 pub use proof::Proof;
 pub use prover::{Options, Outcome, ProveError, Statistics, prove};
 pub use status::Status;

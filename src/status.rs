@@ -3,7 +3,7 @@
 use std::fmt;
 
 /// How a run ended. `Display` gives the SZS word.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Status {
     /// The conjecture follows from the axioms.
@@ -44,7 +44,7 @@ pub enum Status {
 
 impl Status {
     /// The SZS word.
-    pub fn word(self) -> &'static str {
+    pub(crate) fn word(self) -> &'static str {
         match self {
             Self::Theorem => "Theorem",
             Self::Unsatisfiable => "Unsatisfiable",

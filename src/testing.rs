@@ -39,14 +39,11 @@ pub fn verbatim_clauses(text: &str) -> ClauseSet {
 
 /// A strategy of any engine, with some of its parameters changed.
 pub fn strategy_text(rng: &mut Rng) -> String {
-    const COMMON: &str = "equality=strict equality=axioms equality=axioms sine=1:1 sine=2.5:3 \
-        naming=1 goal-naming=1 miniscope=off substitute=off literals=reversed literals=heaviest \
-        literals=fewest-mates literals=random clauses=reversed clauses=shortest clauses=random \
-        lemmas=1 starts=negative starts=positive starts=all seed=7";
+    const COMMON: &str = "sine=1:1 naming=1 goal-naming=1 miniscope=off lemmas=1 refine=off";
     const ENGINES: [&str; 3] = [
         "lazy lambda=0.25 lambda=4 limited=on",
-        "depth cuts=none cuts=none cuts=none cuts=r cuts=ex cuts=rei shuffle=on",
-        "ground cuts=none cuts=rex shuffle=off matching=0 matching=50 novelty=0 relevance=8",
+        "depth cuts=none cuts=none cuts=none cuts=none cuts=r cuts=ex cuts=rei",
+        "ground cuts=none cuts=rex matching=0 matching=50 ranking=0:8:3",
     ];
     let mut own = ENGINES[rng.usize(..3)].split(' ');
     let engine = own.next();

@@ -47,6 +47,7 @@ pub fn prove(path: &Path, arguments: &Proving) -> Result<Exit, Failure> {
                 Backend::Off => Guidance::Off,
             },
             weights,
+            heap: Some(super::allocator::bytes_in_use),
             collect_examples: arguments.examples.is_some(),
             draw_proof: format == ProofFormat::Dot,
             stop: run.watchdog.stop.clone(),

@@ -113,9 +113,9 @@ impl Encoder<'_> {
         })
     }
 
-    fn literal(&mut self, Literal { atom, predicate, positive, .. }: Literal) -> u32 {
+    fn literal(&mut self, Literal { atom, positive, is_equality, .. }: Literal) -> u32 {
         let node = self.shared(Key::Atom(atom), |this| {
-            if this.tableau.matrix().is_equals(predicate) {
+            if is_equality {
                 let sides = [0, 1].map(|side| this.term(this.tableau.terms().argument(atom, side)));
                 this.link(&[], Kind::Equality, &sides)
             } else {
@@ -197,12 +197,12 @@ fn kind(rule: Rule) -> Kind {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::tableau::{Equality, Matrix};
+    use crate::tableau::{Matrix, Refinement};
     use crate::testing::verbatim_clauses;
 
     /// The graph after starting from the first clause, as sorted edges between kinds.
     fn edges_after_start(text: &str) -> (Graph, Vec<[u8; 2]>) {
-        let matrix = Matrix::new(&verbatim_clauses(text), Equality::Lazy);
+        let matrix = Matrix::new(&verbatim_clauses(text), Refinement::Lasting);
         let (mut tableau, mut choices) = (Tableau::new(&matrix, [ClauseId(0)].into()), Vec::new());
         tableau.legal_actions(&mut choices);
         tableau.apply(choices[0].action);

@@ -12,7 +12,7 @@ use crossbeam::channel::{self, Receiver, Sender};
 use super::encode::encode;
 use super::graph::Graph;
 use super::network::{GpuError, Network, Weights};
-use crate::search::{BestFirst, Policy, Question};
+use crate::search::{BestFirst, Policy, Query};
 use crate::stack::STACK_BYTES;
 use crate::tableau::{ClauseId, Matrix, Tableau};
 
@@ -34,7 +34,7 @@ pub enum Guidance {
 struct Request {
     matrix: Arc<Matrix>,
     starts: Arc<[ClauseId]>,
-    question: Question,
+    query: Query,
     reply_to: Sender<Policy>,
 }
 
@@ -58,7 +58,7 @@ struct News {
 pub struct Guide {
     matrix: Arc<Matrix>,
     requests: Sender<Request>,
-    /// Where the answer to its question will come, while it has one.
+    /// Where the answer to its query will come, while it has one.
     reply: Option<Receiver<Policy>>,
 }
 
@@ -126,10 +126,10 @@ impl Guide {
             let Ok(policy) = reply.try_recv() else { return };
             search.annotate(policy);
         }
-        self.reply = search.question().map(|question| {
+        self.reply = search.query().map(|query| {
             let (reply_to, reply) = channel::bounded(1);
             let (matrix, starts) = (self.matrix.clone(), search.starts().clone());
-            _ = self.requests.send(Request { matrix, starts, question, reply_to });
+            _ = self.requests.send(Request { matrix, starts, query, reply_to });
             reply
         });
     }
@@ -195,18 +195,18 @@ fn serve(mut backends: Backends, inbox: Receiver<Request>, news: &News) {
     while let Some(matrix) = requests.peek().map(|request| request.matrix.clone()) {
         let mut tableau = Tableau::new(&matrix, Arc::default());
         let empty = tableau.mark();
-        while let Some(Request { starts, question, reply_to, .. }) =
+        while let Some(Request { starts, query, reply_to, .. }) =
             requests.next_if(|request| Arc::ptr_eq(&request.matrix, &matrix))
         {
             tableau.undo_to(empty);
             tableau.set_starts(starts);
-            question.actions.iter().for_each(|&action| tableau.apply(action));
+            query.actions.iter().for_each(|&action| tableau.apply(action));
             tableau.legal_actions(&mut choices);
             let logits = encode(&tableau, &choices).map_or(Vec::new(), |it| backends.logits(&it));
             if let Ok(mut backend) = news.backend.lock() {
                 *backend = Some(backends.name());
             }
-            _ = reply_to.send(Policy { question, logits });
+            _ = reply_to.send(Policy { query, logits });
         }
     }
 }
@@ -215,11 +215,11 @@ fn serve(mut backends: Backends, inbox: Receiver<Request>, news: &News) {
 mod tests {
     use super::*;
     use crate::search::{End, Share};
-    use crate::tableau::Equality;
+    use crate::tableau::Refinement;
     use crate::testing::{Generator, seeds, verbatim_clauses};
 
     fn compile(text: &str) -> Arc<Matrix> {
-        Arc::new(Matrix::new(&verbatim_clauses(text), Equality::Lazy))
+        Arc::new(Matrix::new(&verbatim_clauses(text), Refinement::Lasting))
     }
 
     fn search<'a>(matrix: &'a Matrix, starts: &Arc<[ClauseId]>) -> BestFirst<'a> {

@@ -1,6 +1,7 @@
 //! Strategies, and the workers that run them in turns until one succeeds.
 
 mod attempt;
+mod engine;
 mod parameter;
 mod run;
 mod schedule;
@@ -11,5 +12,5 @@ mod workbench;
 
 pub use run::{Finding, Limits, Verdict, run};
 pub use schedule::Schedule;
-pub use strategy::Strategy;
+pub use strategy::{Strategy, StrategyError};
 pub use workbench::{Material, Workbench};

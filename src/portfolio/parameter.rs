@@ -1,9 +1,9 @@
 //! How each kind of value in a strategy is spelled.
 
-use super::strategy::{Engine, Starts};
-use crate::prepare::{ClauseOrder, LiteralOrder, Sine};
-use crate::search::{Cuts, ExtensionCut};
-use crate::tableau::Equality;
+use super::strategy::Engine;
+use crate::prepare::Sine;
+use crate::search::{Cuts, ExtensionCut, Ranking};
+use crate::tableau::Refinement;
 
 pub trait Parameter {
     /// Fails with a description of the values that it takes.
@@ -38,37 +38,8 @@ impl Words for Engine {
         &[("lazy", Self::BestFirst), ("depth", Self::DepthFirst), ("ground", Self::Ground)];
 }
 
-impl Words for Equality {
-    const WORDS: &[(&str, Self)] =
-        &[("lazy", Self::Lazy), ("strict", Self::Strict), ("axioms", Self::Axioms)];
-}
-
-impl Words for Starts {
-    const WORDS: &[(&str, Self)] = &[
-        ("goal", Self::Goal),
-        ("negative", Self::Negative),
-        ("positive", Self::Positive),
-        ("all", Self::All),
-    ];
-}
-
-impl Words for LiteralOrder {
-    const WORDS: &[(&str, Self)] = &[
-        ("given", Self::Given),
-        ("reversed", Self::Reversed),
-        ("fewest-mates", Self::FewestMates),
-        ("heaviest", Self::Heaviest),
-        ("random", Self::Random),
-    ];
-}
-
-impl Words for ClauseOrder {
-    const WORDS: &[(&str, Self)] = &[
-        ("given", Self::Given),
-        ("reversed", Self::Reversed),
-        ("shortest", Self::Shortest),
-        ("random", Self::Random),
-    ];
+impl Words for Refinement {
+    const WORDS: &[(&str, Self)] = &[("on", Self::Lasting), ("off", Self::Momentary)];
 }
 
 impl Words for Cuts {
@@ -132,5 +103,23 @@ impl Parameter for Option<Sine> {
 
     fn show(&self) -> String {
         self.map_or("off".into(), |Sine { tolerance, depth }| format!("{tolerance}:{depth}"))
+    }
+}
+
+impl Parameter for Option<Ranking> {
+    fn set(&mut self, text: &str) -> Result<(), String> {
+        let costs: Option<Vec<u8>> = text.split(':').map(|it| it.parse().ok()).collect();
+        *self = match costs.as_deref() {
+            Some(&[novelty, relevance, fairness]) => Some(Ranking { novelty, relevance, fairness }),
+            _ if text == "varied" => None,
+            _ => return Err("varied, or NOVELTY:RELEVANCE:FAIRNESS, each up to 255".into()),
+        };
+        Ok(())
+    }
+
+    fn show(&self) -> String {
+        self.map_or("varied".into(), |it| {
+            format!("{}:{}:{}", it.novelty, it.relevance, it.fairness)
+        })
     }
 }

@@ -27,6 +27,8 @@ const HELP_DELAY: Duration = Duration::from_millis(1);
 pub struct Limits<'a> {
     pub deadline: Option<Instant>,
     pub bytes: usize,
+    /// The size of the process's heap, if that is known. If not, only the searches' tables count.
+    pub heap: Option<fn() -> usize>,
     pub steps: Option<u64>,
     pub cores: usize,
     pub stop: &'a AtomicBool,
@@ -57,7 +59,11 @@ struct Run<'a, 'r> {
     workbench: &'a Workbench<'a>,
     entrants: &'r [Entrant],
     limits: &'r Limits<'r>,
+    /// What a running strategy may take.
     memory_share: usize,
+    /// What the paused ones and all the clauses may take, if strategies have to wait for cores.
+    resting_bytes: Option<usize>,
+    heap_before: usize,
     evaluator: Option<&'r Evaluator>,
     began: Instant,
     steps: AtomicU64,
@@ -79,7 +85,7 @@ struct Board<'a> {
 }
 
 enum Seat<'a> {
-    /// Without an attempt until its first turn.
+    /// Without an attempt until its first turn, or after an eviction.
     Waiting(Option<Box<Attempt<'a>>>),
     Running,
     Ended,
@@ -92,14 +98,17 @@ pub fn run<'a>(
     limits: &Limits,
     evaluator: Option<&Evaluator>,
 ) -> Report<'a> {
-    let memory_share = schedule.memory_share(limits.bytes);
     let Schedule { entrants, turns } = schedule;
+    let resting_bytes = (entrants.len() > limits.cores).then_some(limits.bytes / 2);
+    let memory_share = resting_bytes.unwrap_or(limits.bytes) / limits.cores.min(entrants.len());
     let seats = entrants.iter().map(|_| Seat::Waiting(None)).collect();
     let run = Run {
         workbench,
         entrants: &entrants,
         limits,
         memory_share,
+        resting_bytes,
+        heap_before: limits.heap.map_or(0, |heap| heap()),
         evaluator,
         began: Instant::now(),
         steps: AtomicU64::new(0),
@@ -125,6 +134,11 @@ impl<'a> Run<'a, '_> {
         while self.verdict.get().is_none() {
             let Some((turn, paused)) = self.board().take_turn() else { return };
             let entrant = self.entrants[turn.entrant];
+            if !self.make_room() && !self.workbench.has_material(&entrant.strategy) {
+                let mut board = self.board();
+                (board.seats[turn.entrant], board.is_out_of_memory) = (Seat::Ended, true);
+                continue;
+            }
             let played = panic::catch_unwind(AssertUnwindSafe(|| {
                 let begin = || Box::new(Attempt::new(self.workbench, entrant, self.memory_share));
                 let mut attempt = paused.unwrap_or_else(begin);
@@ -139,6 +153,21 @@ impl<'a> Run<'a, '_> {
                     (board.seats[turn.entrant], board.panic) = (Seat::Ended, Some(panic));
                 }
             }
+        }
+    }
+
+    /// Drops paused attempts until the rest fit, and returns whether they do.
+    fn make_room(&self) -> bool {
+        loop {
+            let mut board = self.board();
+            let used = match self.limits.heap {
+                Some(heap) => heap().saturating_sub(self.heap_before),
+                None => board.seats.iter().map(Seat::bytes).sum(),
+            };
+            if self.resting_bytes.is_none_or(|room| used <= room) {
+                return true;
+            }
+            let Some(_dropped) = board.evict() else { return false };
         }
     }
 
@@ -162,7 +191,7 @@ impl<'a> Run<'a, '_> {
                 call_for_help();
             }
             let before = attempt.counters().steps;
-            let result = attempt.advance(attempt.stride().min(steps_left));
+            let result = attempt.advance(steps_left);
             if self.limits.steps.is_some() {
                 self.steps.fetch_add(attempt.counters().steps - before, Relaxed);
             }
@@ -189,7 +218,7 @@ impl<'a> Run<'a, '_> {
     fn conclude(&self, turn: Turn, attempt: Box<Attempt<'a>>, end: End) {
         let (Entrant { strategy, share }, mut board) = (self.entrants[turn.entrant], self.board());
         let finding = match end {
-            End::Closed(actions) => Finding::Tableau { starts: attempt.starts.clone(), actions },
+            End::Closed(actions) => Finding::Tableau { starts: attempt.starts().clone(), actions },
             End::Refuted(instances) => Finding::Instances(instances),
             End::Exhausted | End::OutOfMemory => {
                 board.is_out_of_memory |= end == End::OutOfMemory;
@@ -227,7 +256,27 @@ impl<'a> Run<'a, '_> {
     }
 }
 
+impl Seat<'_> {
+    fn bytes(&self) -> usize {
+        match self {
+            // Even a depth-first search holds a copy of the terms.
+            Self::Waiting(Some(attempt)) => attempt.counters().bytes.max(1),
+            _ => 0,
+        }
+    }
+}
+
 impl<'a> Board<'a> {
+    /// Takes the largest paused attempt. Its next turn starts it afresh.
+    fn evict(&mut self) -> Option<Box<Attempt<'a>>> {
+        let Seat::Waiting(slot) = self.seats.iter_mut().max_by_key(|seat| seat.bytes())? else {
+            return None;
+        };
+        let attempt = slot.take()?;
+        self.count(&attempt);
+        Some(attempt)
+    }
+
     fn take_turn(&mut self) -> Option<(Turn, Option<Box<Attempt<'a>>>)> {
         let is_waiting = |turn: &Turn| matches!(self.seats[turn.entrant], Seat::Waiting(_));
         let turn = self.turns.remove(self.turns.iter().position(is_waiting)?)?;

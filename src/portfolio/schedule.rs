@@ -63,14 +63,4 @@ impl Schedule {
     pub fn strategies(&self) -> impl Iterator<Item = Strategy> {
         self.entrants.iter().map(|entrant| entrant.strategy)
     }
-
-    /// The bytes that each entrant may take. A depth-first search needs next to none.
-    pub(super) fn memory_share(&self, limit: usize) -> usize {
-        limit
-            / self
-                .strategies()
-                .filter(|it| it.engine != Engine::DepthFirst || it.lemmas > 0)
-                .count()
-                .max(1)
-    }
 }

@@ -5,9 +5,9 @@ use std::str::FromStr;
 
 use super::parameter::Parameter;
 use crate::clausify::ClauseForm;
-use crate::prepare::{ClauseOrder, LiteralOrder, Recipe};
-use crate::search::{Cuts, ExtensionCut, Matching, Ranking};
-use crate::tableau::Equality;
+use crate::prepare::Recipe;
+use crate::search::{Cuts, ExtensionCut, Matching};
+use crate::tableau::Refinement;
 
 /// One way to search. `docs/strategies.md` gives the syntax.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,18 +15,14 @@ pub struct Strategy {
     pub(super) engine: Engine,
     pub(super) form: ClauseForm,
     pub(super) recipe: Recipe,
-    pub(super) equality: Equality,
-    pub(super) starts: Starts,
+    pub(super) refinement: Refinement,
     /// How much work goes into unit lemmas before the search, in millions.
     pub(super) lemmas: u64,
-    pub(super) seed: u64,
     /// `λ`: what each open branch and each path literal costs, in units of `ln π`.
     pub(super) lambda: f32,
     /// Whether to discard the worst leaves when memory is full, and go on.
     pub(super) limited: bool,
     pub(super) cuts: Cuts,
-    /// Whether a goal's actions are tried in a new random order each time.
-    pub(super) shuffle: bool,
     pub(super) matching: Matching,
 }
 
@@ -35,15 +31,6 @@ pub enum Engine {
     BestFirst,
     DepthFirst,
     Ground,
-}
-
-/// The clauses to start from first. If that search runs out, the others follow.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Starts {
-    Goal,
-    Negative,
-    Positive,
-    All,
 }
 
 impl Strategy {
@@ -57,64 +44,58 @@ impl Strategy {
         Self {
             engine,
             form: ClauseForm::default(),
-            recipe: Recipe {
-                sine: None,
-                substitute: true,
-                literal_order: LiteralOrder::Given,
-                clause_order: ClauseOrder::Given,
-            },
-            equality: Equality::Lazy,
-            starts: Starts::Goal,
+            // Matching sees through definitions by itself.
+            recipe: Recipe { sine: None, unfold: engine != Engine::Ground },
+            refinement: Refinement::Lasting,
             lemmas: 0,
-            seed: 0,
             lambda: 1.0,
             limited: false,
             cuts: Cuts { reduction: backtracks, extension },
-            matching: Matching { share: 100, ranking: Ranking::default() },
-            shuffle: engine == Engine::Ground,
+            matching: Matching { share: 100, ranking: None },
         }
     }
 
     /// Those that apply to its engine.
     pub(super) fn parameters(&mut self) -> Vec<(&'static str, &mut dyn Parameter)> {
         let mut parameters: Vec<(_, &mut dyn Parameter)> = vec![
-            ("equality", &mut self.equality),
             ("sine", &mut self.recipe.sine),
             ("naming", &mut self.form.premise_threshold),
             ("goal-naming", &mut self.form.goal_threshold),
             ("miniscope", &mut self.form.miniscope),
-            ("substitute", &mut self.recipe.substitute),
-            ("literals", &mut self.recipe.literal_order),
-            ("clauses", &mut self.recipe.clause_order),
             ("lemmas", &mut self.lemmas),
-            ("starts", &mut self.starts),
-            ("seed", &mut self.seed),
+            ("refine", &mut self.refinement),
         ];
         match self.engine {
             Engine::BestFirst => {
                 parameters.push(("lambda", &mut self.lambda));
                 parameters.push(("limited", &mut self.limited));
             }
-            Engine::DepthFirst | Engine::Ground => {
+            Engine::DepthFirst => parameters.push(("cuts", &mut self.cuts)),
+            Engine::Ground => {
                 parameters.push(("cuts", &mut self.cuts));
-                parameters.push(("shuffle", &mut self.shuffle));
+                parameters.push(("matching", &mut self.matching.share));
+                parameters.push(("ranking", &mut self.matching.ranking));
             }
-        }
-        if self.engine == Engine::Ground {
-            let Matching { share, ranking } = &mut self.matching;
-            parameters.push(("matching", share));
-            parameters.push(("novelty", &mut ranking.novelty));
-            parameters.push(("relevance", &mut ranking.relevance));
-            parameters.push(("fairness", &mut ranking.fairness));
         }
         parameters
     }
 }
 
-impl FromStr for Strategy {
-    type Err = String;
+/// Why some text is no [`Strategy`].
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct StrategyError(String);
 
-    fn from_str(text: &str) -> Result<Self, String> {
+impl FromStr for Strategy {
+    type Err = StrategyError;
+
+    fn from_str(text: &str) -> Result<Self, StrategyError> {
+        Self::parse(text).map_err(StrategyError)
+    }
+}
+
+impl Strategy {
+    fn parse(text: &str) -> Result<Self, String> {
         let (name, settings) = text.split_once(',').unwrap_or((text, ""));
         let mut engine = Engine::BestFirst;
         engine

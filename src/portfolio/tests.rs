@@ -30,7 +30,7 @@ fn a_bad_strategy_names_the_fault() {
         ("ground,matching=101", "up to 100"),
         ("ground,sine=0.5:1", "at least 1"),
     ] {
-        let message = text.parse::<Strategy>().unwrap_err();
+        let message = text.parse::<Strategy>().unwrap_err().to_string();
         assert!(message.contains(cause), "{message}");
     }
 }
@@ -53,7 +53,14 @@ fn a_panic_in_one_strategy_leaves_the_others_running() {
     let workbench = Workbench::new(&problem, [sound].into_iter(), 0);
     let schedule = Schedule::of_turns([(1000, broken), (1000, sound)]);
     let stop = AtomicBool::new(false);
-    let limits = Limits { deadline: None, bytes: usize::MAX, steps: None, cores: 1, stop: &stop };
+    let limits = Limits {
+        deadline: None,
+        bytes: usize::MAX,
+        heap: None,
+        steps: None,
+        cores: 1,
+        stop: &stop,
+    };
     let verdict = run(&workbench, schedule, &limits, None).verdict;
     assert!(matches!(verdict, Verdict::Refuted(winner, ..) if winner == sound));
 }

@@ -3,14 +3,11 @@
 
 use std::sync::{Arc, OnceLock};
 
-use fastrand::Rng;
-
 use super::Strategy;
-use super::strategy::Starts;
 use crate::clausify::{Clausification, clausify_as};
 use crate::logic::{Clause, Problem};
 use crate::prepare::{Lemmas, Prepared};
-use crate::tableau::{ClauseId, Equality, Matrix};
+use crate::tableau::{ClauseId, Matrix};
 
 pub struct Workbench<'a> {
     problem: &'a Problem,
@@ -48,22 +45,25 @@ impl<'a> Workbench<'a> {
         Self { problem, seed, shelves: strategies.map(shelf).collect() }
     }
 
-    pub(super) fn material(&self, strategy: &Strategy) -> &Material {
-        self.shelf(strategy, |it| (it.form, it.recipe, it.equality, it.seed)).material.get_or_init(
-            || {
-                let clausification = &self.shelf(strategy, |it| it.form).clausification;
-                let clausification = clausification
-                    .get_or_init(|| Arc::new(clausify_as(self.problem, strategy.form)));
-                let with_axioms = strategy.equality == Equality::Axioms;
-                let mut rng = Rng::with_seed(strategy.seed ^ self.seed.reverse_bits());
-                let prepared =
-                    Prepared::new(clausification, strategy.recipe, with_axioms, &mut rng);
-                Material::new(clausification, prepared, strategy)
-            },
-        )
+    fn material_slot(&self, strategy: &Strategy) -> &OnceLock<Material> {
+        &self.shelf(strategy, |it| (it.form, it.recipe, it.refinement)).material
     }
 
-    pub(super) fn material_with(&self, strategy: &Strategy, lemmas: Lemmas) -> &Material {
+    pub(super) fn has_material(&self, strategy: &Strategy) -> bool {
+        self.material_slot(strategy).get().is_some()
+    }
+
+    pub(super) fn material(&self, strategy: &Strategy) -> &Material {
+        self.material_slot(strategy).get_or_init(|| {
+            let clausification = &self.shelf(strategy, |it| it.form).clausification;
+            let clausification =
+                clausification.get_or_init(|| Arc::new(clausify_as(self.problem, strategy.form)));
+            let prepared = Prepared::new(clausification, strategy.recipe);
+            Material::new(clausification, prepared, strategy)
+        })
+    }
+
+    pub(super) fn material_with(&self, strategy: &Strategy, lemmas: &mut Lemmas) -> &Material {
         let clausification = &self.material(strategy).clausification;
         let with_lemmas = &self.shelf(strategy, |it| *it).with_lemmas;
         with_lemmas.get_or_init(|| Material::new(clausification, lemmas.finish(), strategy))
@@ -82,25 +82,24 @@ impl<'a> Workbench<'a> {
 
 impl Material {
     fn new(clausification: &Arc<Clausification>, prepared: Prepared, strategy: &Strategy) -> Self {
-        let matrix = Arc::new(Matrix::new(&prepared.clause_set, strategy.equality));
+        let matrix = Arc::new(Matrix::new(&prepared.clause_set, strategy.refinement));
         Self { clausification: clausification.clone(), prepared, matrix }
     }
 
-    /// The preferred start clauses, and then the others that a refutation may need.
-    pub(super) fn start_sets(&self, starts: Starts) -> [Arc<[ClauseId]>; 2] {
+    /// The start clauses that a refutation may need besides the goal's, and then those.
+    /// There is always a set, and it is empty only if both are.
+    pub(super) fn start_sets(&self) -> Vec<Arc<[ClauseId]>> {
         let clauses = &self.prepared.clause_set.clauses;
-        let select = |wanted: &dyn Fn(&Clause) -> bool| {
+        let select = |wanted: &dyn Fn(&Clause) -> bool| -> Arc<[ClauseId]> {
             (0..).map(ClauseId).zip(clauses).filter(|it| wanted(it.1)).map(|it| it.0).collect()
         };
-        let has_sign = |clause: &Clause, sign| clause.literals.iter().all(|it| it.positive == sign);
-        let is_preferred = |clause: &Clause| match starts {
-            Starts::Goal => clause.from_goal || clause.literals.is_empty(),
-            Starts::Negative => has_sign(clause, false),
-            Starts::Positive => has_sign(clause, true),
-            Starts::All => true,
-        };
+        let is_preferred = |clause: &Clause| clause.from_goal || clause.literals.is_empty();
+        let is_negative = |clause: &Clause| clause.literals.iter().all(|it| !it.positive);
         // Unless it rewrites, every unsatisfiable set has a refutation from an all-negative clause.
-        let may_be_needed = |clause: &Clause| self.matrix.can_rewrite() || has_sign(clause, false);
-        [select(&is_preferred), select(&|clause| !is_preferred(clause) && may_be_needed(clause))]
+        let may_be_needed = |clause: &Clause| self.matrix.can_rewrite() || is_negative(clause);
+        match [select(&|it| !is_preferred(it) && may_be_needed(it)), select(&is_preferred)] {
+            [empty, only] | [only, empty] if empty.is_empty() => vec![only],
+            both => both.into(),
+        }
     }
 }

@@ -15,7 +15,7 @@ pub struct Traced {
     pub remoteness: u32,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Lineage {
     originals: usize,
     records: Vec<Record>,
@@ -23,23 +23,16 @@ pub struct Lineage {
 
 #[derive(Clone)]
 enum Record {
-    /// A law of equality.
-    Valid,
     /// The same as an instance of one of the problem's clauses, given equality.
     Instance(Instance),
     Lemma(Lemma),
 }
 
-/// Of a new clause, by default.
-const REMOTENESS: u32 = 1;
+const DERIVED_REMOTENESS: u32 = 1;
 
 impl Lineage {
     pub fn new(originals: usize) -> Self {
         Self { originals, records: Vec::new() }
-    }
-
-    pub fn record_valid(&mut self, clause: Clause) -> Traced {
-        self.push(clause, Record::Valid)
     }
 
     pub fn record_instance(&mut self, mut clause: Clause, mut parent: Instance) -> Traced {
@@ -55,7 +48,11 @@ impl Lineage {
 
     fn push(&mut self, clause: Clause, record: Record) -> Traced {
         self.records.push(record);
-        Traced { clause, number: self.originals + self.records.len() - 1, remoteness: REMOTENESS }
+        Traced {
+            clause,
+            number: self.originals + self.records.len() - 1,
+            remoteness: DERIVED_REMOTENESS,
+        }
     }
 
     fn record(&self, number: usize) -> Option<&Record> {
@@ -66,7 +63,7 @@ impl Lineage {
     pub fn lemma(&self, number: usize, from_goal: bool) -> Option<Traced> {
         let Record::Lemma(Lemma { literals, parents }) = self.record(number)? else { return None };
         let clause = Clause { literals: literals.clone(), from_goal };
-        (parents.len() > 1).then_some(Traced { clause, number, remoteness: REMOTENESS })
+        (parents.len() > 1).then_some(Traced { clause, number, remoteness: DERIVED_REMOTENESS })
     }
 
     /// Restates a refutation in terms of the problem's clauses and the lemmas that it needs.
@@ -81,20 +78,19 @@ impl Lineage {
         }
         let numbers: FnvHashMap<_, _> = needed.keys().copied().zip(self.originals..).collect();
         let restate = |instance: &Instance| match self.record(instance.clause) {
-            None => Some(instance.clone()),
-            Some(Record::Valid) => None,
-            Some(Record::Instance(parent)) => Some(compose(parent, &instance.values)),
+            None => instance.clone(),
+            Some(Record::Instance(parent)) => compose(parent, &instance.values),
             Some(Record::Lemma(_)) => {
-                Some(Instance { clause: numbers[&instance.clause], ..instance.clone() })
+                Instance { clause: numbers[&instance.clause], ..instance.clone() }
             }
         };
         let lemma = |it: &Lemma| Lemma {
             literals: it.literals.clone(),
-            parents: it.parents.iter().filter_map(restate).collect(),
+            parents: it.parents.iter().map(restate).collect(),
         };
         Claim {
             lemmas: needed.into_values().map(lemma).collect(),
-            instances: instances.iter().filter_map(restate).collect(),
+            instances: instances.iter().map(restate).collect(),
         }
     }
 }

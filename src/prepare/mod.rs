@@ -3,16 +3,13 @@
 //! Nothing here is trusted. Each new clause records the instances that it follows from, so that a
 //! refutation of the prepared clauses turns back into instances of the problem's own.
 
-mod axioms;
 mod lemmas;
 mod lineage;
-mod order;
 mod select;
 mod simplify;
 #[cfg(test)]
 mod tests;
-
-use fastrand::Rng;
+mod unfold;
 
 use crate::clausify::Clausification;
 use crate::logic::{Claim, ClauseSet, Instance, Signature};
@@ -27,32 +24,8 @@ const MAX_REMOTENESS: u32 = 4;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Recipe {
     pub sine: Option<Sine>,
-    /// Whether to resolve away disequations `X != t`.
-    pub substitute: bool,
-    pub literal_order: LiteralOrder,
-    pub clause_order: ClauseOrder,
-}
-
-/// The order of a clause's literals, and so of goals.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum LiteralOrder {
-    Given,
-    Reversed,
-    /// Those with the fewest possible mates first.
-    FewestMates,
-    /// Those with the most symbols first.
-    Heaviest,
-    Random,
-}
-
-/// The order of the clauses, and so of a goal's actions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ClauseOrder {
-    Given,
-    Reversed,
-    /// The goal's, and then those with the fewest literals.
-    Shortest,
-    Random,
+    /// Whether to replace functions that unit equations define.
+    pub unfold: bool,
 }
 
 pub struct Prepared {
@@ -68,12 +41,7 @@ pub struct Prepared {
 }
 
 impl Prepared {
-    pub fn new(
-        source: &Clausification,
-        recipe: Recipe,
-        with_equality_axioms: bool,
-        rng: &mut Rng,
-    ) -> Self {
+    pub fn new(source: &Clausification, recipe: Recipe) -> Self {
         let ClauseSet { signature, clauses: all } = &source.clause_set;
         let selected: Vec<_> = match recipe.sine {
             Some(Sine { tolerance, depth }) => {
@@ -84,48 +52,29 @@ impl Prepared {
             }
             None => (0..all.len()).collect(),
         };
-        let is_whole =
-            selected.len() == all.len() && (!with_equality_axioms || axioms::are_whole(signature));
+        let is_whole = selected.len() == all.len();
         let rounds = select::rounds(source, REMOTENESS_TOLERANCE);
         let mut lineage = Lineage::new(all.len());
-        let mut clauses: Vec<_> = selected
-            .into_iter()
-            .map(|number| Traced {
-                clause: all[number].clone(),
-                number,
-                remoteness: rounds[number].map_or(MAX_REMOTENESS, |it| it.min(MAX_REMOTENESS)),
-            })
-            .collect();
-        if recipe.substitute {
-            clauses = clauses
-                .into_iter()
-                .filter_map(|it| simplify::substitute(it, &mut lineage))
-                .collect();
+        let traced = |number: usize| Traced {
+            clause: all[number].clone(),
+            number,
+            remoteness: rounds[number].map_or(MAX_REMOTENESS, |it| it.min(MAX_REMOTENESS)),
+        };
+        let substituted = |number| simplify::substitute(traced(number), &mut lineage);
+        let mut clauses: Vec<_> = selected.into_iter().filter_map(substituted).collect();
+        // Answers are read off a question's instances, which a lemma would hide.
+        let asks_question = source.asks_question();
+        if recipe.unfold && !asks_question {
+            clauses = unfold::unfold(clauses, &mut lineage);
         }
         simplify::remove_pure(&mut clauses, signature);
-        order::literals(&mut clauses, recipe.literal_order, rng);
-        order::clauses(&mut clauses, recipe.clause_order, rng);
-        if with_equality_axioms {
-            let axioms = axioms::of_equality(clauses.iter().map(|it| &it.clause), signature);
-            clauses.extend(axioms.into_iter().map(|axiom| lineage.record_valid(axiom)));
-        }
-        Self {
-            is_whole,
-            asks_question: source.asks_question(),
-            ..Self::of(signature, lineage, clauses)
-        }
-    }
-
-    fn of(signature: &Signature, lineage: Lineage, clauses: Vec<Traced>) -> Self {
-        let (clauses, numbers, remoteness) =
-            clauses.into_iter().map(|it| (it.clause, it.number, it.remoteness)).collect();
-        let clause_set = ClauseSet { signature: signature.clone(), clauses };
-        Self { clause_set, is_whole: false, remoteness, asks_question: false, lineage, numbers }
+        let (clause_set, numbers, remoteness) = split(signature, clauses);
+        Self { clause_set, is_whole, remoteness, asks_question, lineage, numbers }
     }
 
     fn replaced(&self, lineage: Lineage, clauses: Vec<Traced>) -> Self {
-        let Self { is_whole, asks_question, .. } = *self;
-        Self { is_whole, asks_question, ..Self::of(&self.clause_set.signature, lineage, clauses) }
+        let (clause_set, numbers, remoteness) = split(&self.clause_set.signature, clauses);
+        Self { clause_set, remoteness, lineage, numbers, ..*self }
     }
 
     fn traced(&self) -> impl Iterator<Item = Traced> {
@@ -141,4 +90,10 @@ impl Prepared {
         instances.iter_mut().for_each(|instance| instance.clause = self.numbers[instance.clause]);
         self.lineage.claim(&instances)
     }
+}
+
+fn split(signature: &Signature, clauses: Vec<Traced>) -> (ClauseSet, Vec<usize>, Vec<u32>) {
+    let (clauses, numbers, remoteness) =
+        clauses.into_iter().map(|it| (it.clause, it.number, it.remoteness)).collect();
+    (ClauseSet { signature: signature.clone(), clauses }, numbers, remoteness)
 }

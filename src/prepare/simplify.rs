@@ -16,7 +16,7 @@ pub fn substitute(traced: Traced, lineage: &mut Lineage) -> Option<Traced> {
     }
     let mut values: Vec<_> = traced.clause.variables().into_iter().map(Term::Variable).collect();
     let Clause { mut literals, from_goal } = traced.clause;
-    while size(&literals) <= MAX_SIZE
+    while size(&literals) + values.iter().map(Term::size).sum::<usize>() <= MAX_SIZE
         && let Some((variable, value)) = literals.iter().find_map(binding)
     {
         let mut image = |it| if it == variable { value.clone() } else { Term::Variable(it) };
@@ -24,17 +24,21 @@ pub fn substitute(traced: Traced, lineage: &mut Lineage) -> Option<Traced> {
         values.iter_mut().for_each(|it| *it = it.substitute(&mut image));
         literals.retain(|it| it.positive || !it.atom.is_reflexive());
     }
+    let parent = Instance { clause: traced.number, values };
+    let clause = Clause { literals: tidy(literals)?, from_goal };
+    Some(Traced { remoteness: traced.remoteness, ..lineage.record_instance(clause, parent) })
+}
+
+/// Drops repeated and false literals. Fails for a tautology.
+pub fn tidy(mut literals: Vec<Literal>) -> Option<Vec<Literal>> {
+    literals.retain(|it| it.positive || !it.atom.is_reflexive());
     let mut seen = FnvHashSet::default();
     literals.retain(|it| seen.insert(it.clone()));
     let is_valid = |it: &Literal| {
         it.positive
             && (it.atom.is_reflexive() || seen.contains(&Literal { positive: false, ..it.clone() }))
     };
-    let parent = Instance { clause: traced.number, values };
-    (!literals.iter().any(is_valid)).then(|| Traced {
-        remoteness: traced.remoteness,
-        ..lineage.record_instance(Clause { literals, from_goal }, parent)
-    })
+    (!literals.iter().any(is_valid)).then_some(literals)
 }
 
 fn binding(literal: &Literal) -> Option<(Variable, Term)> {

@@ -3,15 +3,10 @@ use crate::clausify::clausify;
 use crate::logic::Print;
 use crate::testing::problem;
 
-const PLAIN: Recipe = Recipe {
-    sine: None,
-    substitute: true,
-    literal_order: LiteralOrder::Given,
-    clause_order: ClauseOrder::Given,
-};
+const PLAIN: Recipe = Recipe { sine: None, unfold: false };
 
 fn prepared(text: &str, recipe: Recipe) -> Prepared {
-    Prepared::new(&clausify(&problem(text)), recipe, false, &mut Rng::with_seed(0))
+    Prepared::new(&clausify(&problem(text)), recipe)
 }
 
 fn clauses(prepared: &Prepared) -> Vec<String> {
@@ -60,4 +55,37 @@ fn completion_finds_the_laws_of_groups() {
         let spellings = [format!("{left} = {right}"), format!("{right} = {left}")];
         assert!(spellings.iter().any(|it| found.contains(it)), "{left} in {found:?}");
     }
+}
+
+#[test]
+fn substitution_stops_before_terms_explode() {
+    let chain: String = (0..60).map(|i| format!("X{i} != f(X{0},X{0}) | ", i + 1)).collect();
+    let prepared = prepared(&format!("cnf(c,axiom,{chain}a = b)."), PLAIN);
+    assert!(prepared.clause_set.clauses[0].literals.len() > 50);
+}
+
+#[test]
+fn a_step_of_completion_is_short_even_if_normal_forms_are_far() {
+    let bits = |bit: &str, last| format!("{}{last}{}", bit.repeat(40), ")".repeat(40));
+    // A counter, in which `l` carries leftwards and `r` returns. Being common, `z` is the least.
+    let text = format!(
+        "cnf(a,axiom,z(l(X)) = l(o(X))). cnf(b,axiom,o(l(X)) = z(r(X))).
+        cnf(c,axiom,r(o(X)) = o(r(X))). cnf(d,axiom,r(e) = l(e)).
+        cnf(z,axiom,{0} = a | {0} = b). cnf(start,axiom,{1} != c).",
+        bits("z(", "e"),
+        bits("o(", "l(e)")
+    );
+    let source = prepared(&text, PLAIN);
+    let mut lemmas = Lemmas::new(&source);
+    (0..100).for_each(|_| _ = lemmas.step());
+    assert!(lemmas.work() < 10_000_000);
+}
+
+#[test]
+fn a_definition_is_unfolded_unless_it_is_circular_or_loses_a_variable() {
+    let text = "cnf(a,axiom,swap(X,Y) = pair(Y,X)). cnf(b,axiom,f(X) = g(f(X),X)).
+        cnf(c,axiom,h(X) = g(X,g(Y,Y))). cnf(d,axiom,swap(swap(a,b),h(X)) != f(X)).";
+    let unfolded = clauses(&prepared(text, Recipe { unfold: true, ..PLAIN }));
+    let kept = ["f(X0) = g(f(X0),X0)", "h(X0) = g(X0,g(X1,X1))"];
+    assert_eq!(unfolded, [kept[0], kept[1], "pair(h(X0),pair(b,a)) != f(X0)"]);
 }

@@ -28,7 +28,8 @@ use crate::tableau::Tableau;
 pub struct Options {
     /// When to end the search, with [`Status::Timeout`].
     pub deadline: Option<Instant>,
-    /// The most bytes that the search may take, before [`Status::MemoryOut`].
+    /// The most bytes that the searches may take. Those that cannot go on within their share end,
+    /// and if all do, the status is [`Status::MemoryOut`].
     pub memory_limit: Option<usize>,
     /// The most search steps, before [`Status::ResourceOut`].
     pub step_limit: Option<u64>,
@@ -44,6 +45,8 @@ pub struct Options {
     pub stop: Arc<AtomicBool>,
     /// A policy in place of the compiled-in one.
     pub(crate) weights: Option<Arc<Weights>>,
+    /// Tells the size of the process's heap.
+    pub(crate) heap: Option<fn() -> usize>,
     pub(crate) collect_examples: bool,
     pub(crate) draw_proof: bool,
 }
@@ -90,6 +93,7 @@ fn prove_in_place(problem: &Problem, options: &Options) -> Result<Outcome, Prove
     let limits = Limits {
         deadline: options.deadline,
         bytes: options.memory_limit.unwrap_or(usize::MAX),
+        heap: options.heap,
         steps: options.step_limit,
         cores,
         stop: &options.stop,
@@ -132,7 +136,6 @@ impl Outcome {
             Finding::Instances(instances) => instances,
             Finding::Tableau { starts, actions } => {
                 let tableau = || Tableau::new(matrix, starts.clone());
-                self.statistics.proof_steps = actions.len();
                 if options.collect_examples {
                     self.examples = guidance::examples_from(tableau(), &actions);
                 }
@@ -141,6 +144,7 @@ impl Outcome {
                 tableau().instances(&actions)
             }
         };
+        self.statistics.proof_instances = instances.len();
         let proof = proof::certify(problem, clausification, &prepared.claim(instances));
         let proof = self.proof.insert(proof.map_err(|flaw| ProveError::Flaw(flaw.to_string()))?);
         if options.draw_proof && self.picture.is_none() {

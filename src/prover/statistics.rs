@@ -11,7 +11,7 @@ pub struct Statistics {
     pub(super) clauses: usize,
     pub(super) counters: Counters,
     pub(super) winner: Option<Strategy>,
-    pub(super) proof_steps: usize,
+    pub(super) proof_instances: usize,
     pub(super) backend: Option<&'static str>,
     pub(super) search_time: Duration,
 }
@@ -30,7 +30,7 @@ impl Statistics {
             ("evaluations", self.counters.evaluations.to_string()),
             ("backend", self.backend.unwrap_or("none").to_string()),
             ("search bytes", self.counters.bytes.to_string()),
-            ("proof steps", self.proof_steps.to_string()),
+            ("proof instances", self.proof_instances.to_string()),
             ("search seconds", format!("{:.6}", self.search_time.as_secs_f64())),
         ]
     }

@@ -147,7 +147,7 @@ fn satisfiable_is_said_only_when_earned() {
         ("fof(a,axiom,p). fof(b,axiom,~p). fof(g,conjecture,q).", Status::Theorem),
         ("fof(a,axiom,a = b). fof(b,axiom,a != b). fof(g,conjecture,q).", Status::Theorem),
         ("fof(a,axiom,a != a). fof(g,conjecture,q).", Status::Theorem),
-        ("fof(a,axiom,c = d | a = b). fof(g,conjecture,q).", Status::GaveUp),
+        ("fof(a,axiom,a = b | p). fof(b,axiom,~p). fof(g,conjecture,q).", Status::GaveUp),
         ("fof(g,conjecture,p(1) | p(2)).", Status::GaveUp),
     ];
     for (text, status) in cases {
@@ -167,11 +167,6 @@ fn a_search_that_may_have_lost_a_proof_gives_up() {
     ] {
         assert_eq!(status_of(text, &alone(strategy, 100_000)), status, "{strategy}");
     }
-    // So wide a symbol gets no congruence axioms.
-    let wide = |last| format!("p({}{last})", "c,".repeat(100));
-    let text = format!("fof(a,axiom,a = b & {}). fof(g,conjecture,{}).", wide("a"), wide("b"));
-    let status = status_of(&text, &alone("lazy,equality=axioms", 100_000));
-    assert!(matches!(status, Status::GaveUp | Status::ResourceOut), "{status}");
 }
 
 #[test]

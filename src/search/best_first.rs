@@ -8,7 +8,7 @@
 
 use std::sync::Arc;
 
-use super::tree::{DEAD, Node, NodeId, Ranking, SCORE_UNIT, Score, Tree, WORST};
+use super::tree::{DEAD, Leaders, Node, NodeId, SCORE_UNIT, Score, Tree, WORST};
 use super::{Counters, End};
 use crate::tableau::{Action, Choice, ClauseId, Mark, Tableau};
 
@@ -49,7 +49,7 @@ fn way_to_child(way: u64, rank: u32) -> u64 {
 }
 
 /// A node that lacks a policy.
-pub struct Question {
+pub struct Query {
     /// The actions that lead there from the empty tableau.
     pub actions: Vec<Action>,
     /// The same way, by rank among siblings. Unlike an index it cannot come to mean another node
@@ -57,9 +57,9 @@ pub struct Question {
     ranks: Vec<u32>,
 }
 
-/// The answer to a [`Question`].
+/// The answer to a [`Query`].
 pub struct Policy {
-    pub question: Question,
+    pub query: Query,
     /// One for each legal action, or none to leave the node as it is.
     pub logits: Vec<f32>,
 }
@@ -150,30 +150,30 @@ impl<'a> BestFirst<'a> {
 
     /// Moves from the expanded node at the end of the line to the best leaf.
     fn select(&mut self) -> Result<(), End> {
-        let mut ranking = self.climb()?;
+        let mut leaders = self.climb()?;
         self.tableau.undo_to(self.last().mark);
         loop {
-            self.descend(ranking);
-            if self.tree[ranking.best].is_leaf() {
+            self.descend(leaders);
+            if self.tree[leaders.best].is_leaf() {
                 return Ok(());
             }
-            ranking = self.tree.refresh(ranking.best).expect("the best child is alive");
+            leaders = self.tree.refresh(leaders.best).expect("the best child is alive");
         }
     }
 
     /// Shortens the line until the best leaf lies below its end, pruning dead ends on the way.
-    fn climb(&mut self) -> Result<Ranking, End> {
+    fn climb(&mut self) -> Result<Leaders, End> {
         loop {
             let Stop { node, rival, .. } = *self.last();
             match self.tree.refresh(node) {
-                Some(ranking) if self.tree[node].score >= rival => return Ok(ranking),
+                Some(leaders) if self.tree[node].score >= rival => return Ok(leaders),
                 _ if node == Tree::ROOT => return Err(End::Exhausted),
                 _ => self.line.pop(),
             };
         }
     }
 
-    fn descend(&mut self, Ranking { best, runner_up }: Ranking) {
+    fn descend(&mut self, Leaders { best, runner_up }: Leaders) {
         let parent = self.last();
         let rival = runner_up.max(parent.rival - Score::from(self.tree[parent.node].prior));
         let siblings = self.tree.children(parent.node).len() as u64;
@@ -201,13 +201,13 @@ impl<'a> BestFirst<'a> {
     }
 
     /// The first node on the way to the best leaf that has a choice to make and no policy.
-    pub fn question(&self) -> Option<Question> {
+    pub fn query(&self) -> Option<Query> {
         let depth = self.line.iter().position(|stop| {
             let mut alive = self.tree.children(stop.node).iter().filter(|child| !child.is_dead());
             !self.tree[stop.node].evaluated && alive.nth(1).is_some()
         })?;
         let steps = self.line[..=depth].windows(2);
-        Some(Question {
+        Some(Query {
             actions: self.actions(depth + 1).collect(),
             ranks: steps.map(|step| self.tree.rank(step[0].node, step[1].node)).collect(),
         })
@@ -215,10 +215,10 @@ impl<'a> BestFirst<'a> {
 
     /// Writes a policy into the tree, unless its node has been pruned, and moves to the leaf that
     /// is now the best.
-    pub fn annotate(&mut self, Policy { question, logits }: Policy) {
+    pub fn annotate(&mut self, Policy { query, logits }: Policy) {
         self.counters.evaluations += u64::from(!logits.is_empty());
         let mut way = vec![Tree::ROOT];
-        for rank in question.ranks {
+        for rank in query.ranks {
             let Some(child) = self.tree[way[way.len() - 1]].child(rank) else { return };
             way.push(child);
         }

@@ -12,7 +12,7 @@ mod tree;
 use std::ops::AddAssign;
 
 pub use backtrack::{Backtracker, Cuts, ExtensionCut};
-pub use best_first::{BestFirst, Policy, Question, Share};
+pub use best_first::{BestFirst, Policy, Query, Share};
 pub use depth_first::DepthFirst;
 pub use ground::{Ground, Matching, Ranking};
 

@@ -13,7 +13,6 @@ pub struct Literal {
     /// The head of `atom`. Each sort has an equality symbol of its own.
     pub predicate: Symbol,
     pub positive: bool,
-    /// Whether the rules for equality apply to it.
     pub is_equality: bool,
 }
 

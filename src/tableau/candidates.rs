@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use super::branch::Literal;
+use super::constraints::{Constraint::Differ, Verdict};
 use super::index::Fingerprint;
 use super::terms::{Position, Term};
 use super::{Action, Rule, Tableau, order};
@@ -18,7 +19,11 @@ impl Tableau<'_> {
             out.push(Action::REFLEXIVITY);
         } else if !goal.is_equality {
             self.branch.for_each_assumption(|assumption, literal| {
-                if goal.opposes(literal) {
+                let is_identical =
+                    || Differ(goal.atom, literal.atom).verdict(&self.terms) == Verdict::Fails;
+                if goal.opposes(literal)
+                    && (self.matrix.is_refined || !assumption.is_lemma() || is_identical())
+                {
                     out.push(Action::new(Rule::Reduction, assumption.0));
                 }
             });
@@ -62,7 +67,7 @@ impl Tableau<'_> {
 
     fn extensions(&self, goal: Literal, out: &mut Vec<Action>) {
         let fingerprint = Fingerprint::of(&self.terms, goal.atom);
-        let lazy = self.matrix.is_lazy() && self.terms.arity(goal.atom) > 0;
+        let lazy = self.matrix.can_rewrite() && self.terms.arity(goal.atom) > 0;
         for entry in self.matrix.index.atoms_opposing(goal) {
             if fingerprint.may_unify(entry.fingerprint) {
                 out.push(Action::new(Rule::ExtendStrict, entry.mate.0));
@@ -92,7 +97,7 @@ impl Tableau<'_> {
     fn paramodulations_in(&self, position: Position, target: Term, out: &mut Vec<Action>) {
         let (index, head) = (&self.matrix.index, self.terms.head(target));
         let fingerprint = Fingerprint::of(&self.terms, target);
-        let lazy = self.matrix.is_lazy() && self.terms.arity(target) > 0;
+        let lazy = self.terms.arity(target) > 0;
         for entry in index.sides(head) {
             let action =
                 |rule| Action::new(rule, entry.mate.0).rewriting(entry.place as usize, position);
@@ -120,7 +125,7 @@ impl Tableau<'_> {
             None => (&[self.terms.head(left)][..], Fingerprint::of(&self.terms, left)),
         };
         for &head in heads {
-            let lazy = self.matrix.is_lazy() && !self.matrix.signature[head].arguments.is_empty();
+            let lazy = !self.matrix.signature[head].arguments.is_empty();
             for entry in index.targets(head) {
                 let action = |rule| Action::new(rule, entry.mate.0).rewriting(side, entry.place);
                 if fingerprint.may_unify(entry.fingerprint) {

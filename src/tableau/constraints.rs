@@ -84,6 +84,7 @@ fn first_difference(terms: &Terms, s: Term, t: Term, patience: &mut u32) -> Verd
         Verdict::Holds
     } else {
         *patience -= 1;
+        terms.count_effort();
         first_difference_below(terms, s, t, patience)
     }
 }
@@ -114,8 +115,9 @@ struct Watch {
 
 /// The methods take `KEEP = false` for a step that is only tried and is about to be undone, which
 /// needs verdicts but no watches.
-#[derive(Default)]
 pub struct Constraints {
+    /// If not, nothing is ever watched.
+    are_lasting: bool,
     watches: Vec<Watch>,
     /// For each variable, its latest watch.
     latest: Vec<u32>,
@@ -129,6 +131,10 @@ pub struct ConstraintsMark {
 }
 
 impl Constraints {
+    pub fn new(are_lasting: bool) -> Self {
+        Self { are_lasting, watches: Vec::new(), latest: Vec::new(), retired: Vec::new() }
+    }
+
     pub fn mark(&self) -> ConstraintsMark {
         ConstraintsMark { watches: self.watches.len() as u32, retired: self.retired.len() as u32 }
     }
@@ -149,7 +155,7 @@ impl Constraints {
     #[inline]
     pub fn impose<const KEEP: bool>(&mut self, terms: &Terms, constraint: Constraint) -> bool {
         let verdict = constraint.verdict(terms);
-        if KEEP {
+        if KEEP && self.are_lasting {
             let leader = self.watches.len() as u32;
             match (verdict, constraint) {
                 (Verdict::Awaits(variable), _) => self.watch(variable, constraint, leader),
@@ -191,6 +197,9 @@ impl Constraints {
     /// them can still be met.
     #[inline]
     pub fn propagate<const KEEP: bool>(&mut self, terms: &Terms, mark: TermsMark) -> bool {
+        if self.watches.is_empty() {
+            return true;
+        }
         for &variable in terms.bound_since(mark) {
             let mut next = self.latest_watch(variable);
             while let Some(&Watch { constraint, previous, leader, .. }) =

@@ -18,15 +18,13 @@ pub struct LiteralId(pub u32);
 /// clause costs linear time. It only prunes, so a missed pair does no harm.
 const TAUTOLOGY_WINDOW: usize = 32;
 
-/// How the calculus treats equality.
+/// How hard a tableau tries to prune.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Equality {
-    /// By all the rules of lazy paramodulation.
-    Lazy,
-    /// By the strict rules alone, which miss proofs.
-    Strict,
-    /// As any other predicate. The clauses must say what it means.
-    Axioms,
+pub enum Refinement {
+    /// Constraints last, and lemmas unify.
+    Lasting,
+    /// A constraint is checked once, a lemma must be identical, and a unit clause leaves none.
+    Momentary,
 }
 
 pub struct Clause {
@@ -61,11 +59,15 @@ pub struct Matrix {
     constraints: Vec<Constraint>,
     variable_sorts: Vec<Sort>,
     can_rewrite: bool,
-    is_lazy: bool,
+    pub(super) is_refined: bool,
 }
 
 impl Matrix {
-    pub fn new(ClauseSet { signature, clauses: input }: &ClauseSet, equality: Equality) -> Self {
+    pub fn new(
+        ClauseSet { signature, clauses: input }: &ClauseSet,
+        refinement: Refinement,
+    ) -> Self {
+        let is_refined = refinement == Refinement::Lasting;
         let mut terms = Terms::default();
         let (mut clauses, mut literals, mut owners) = (Vec::new(), Vec::new(), Vec::new());
         let (mut constraints, mut variable_sorts) = (Vec::new(), Vec::new());
@@ -80,15 +82,14 @@ impl Matrix {
                     variable_sorts[slot] = variable.sort;
                 });
             }
-            forbid_tautologies(&terms, &literals[before.0..], &mut constraints);
+            if is_refined {
+                forbid_tautologies(&terms, &literals[before.0..], &mut constraints);
+            }
             clauses.push(Clause {
                 literals: before.0 as u32..literals.len() as u32,
                 constraints: before.1 as u32..constraints.len() as u32,
                 variables: before.2 as u32..variable_sorts.len() as u32,
             });
-        }
-        if equality == Equality::Axioms {
-            literals.iter_mut().for_each(|literal| literal.is_equality = false);
         }
         let is_unit = |id: LiteralId| clauses[owners[id.0 as usize].0 as usize].width() == 1;
         let can_rewrite = literals.iter().any(|literal| literal.is_equation());
@@ -96,7 +97,7 @@ impl Matrix {
             signature: signature.clone(),
             index: Index::new(signature, &terms, &literals, is_unit),
             can_rewrite,
-            is_lazy: can_rewrite && equality == Equality::Lazy,
+            is_refined,
             terms,
             clauses,
             literals,
@@ -109,15 +110,6 @@ impl Matrix {
     /// Whether paramodulation has any positive equation to work with.
     pub fn can_rewrite(&self) -> bool {
         self.can_rewrite
-    }
-
-    pub(super) fn is_lazy(&self) -> bool {
-        self.is_lazy
-    }
-
-    /// Whether `predicate` is one of the equality symbols, however the calculus treats it.
-    pub fn is_equals(&self, predicate: Symbol) -> bool {
-        predicate.index() >= self.signature.symbols().len()
     }
 
     pub fn clause(&self, id: ClauseId) -> &Clause {

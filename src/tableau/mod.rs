@@ -22,7 +22,7 @@ use std::sync::Arc;
 pub use action::{Action, Rule};
 pub use branch::Literal;
 pub use cursor::{Cursor, Reach};
-pub use matrix::{ClauseId, Equality, Matrix};
+pub use matrix::{ClauseId, Matrix, Refinement};
 pub use replay::Vertex;
 pub use terms::{Term, Terms, Variable};
 
@@ -73,7 +73,7 @@ impl<'a> Tableau<'a> {
             matrix,
             starts,
             terms: matrix.terms.clone(),
-            constraints: Constraints::default(),
+            constraints: Constraints::new(matrix.is_refined),
             branch: Branch::default(),
             candidates: Vec::new(),
             untried: Vec::new(),
@@ -103,7 +103,7 @@ impl<'a> Tableau<'a> {
 
     /// A count that grows roughly with the time spent, and is the same on every run.
     pub fn work(&self) -> u64 {
-        self.work
+        self.work + self.terms.effort() / 4
     }
 
     fn charge_listing(&mut self, candidates: u32) {

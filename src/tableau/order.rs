@@ -8,6 +8,7 @@ use super::terms::{Term, Terms};
 /// How two terms compare under every substitution, or `None` while that is unknown.
 pub fn compare(terms: &Terms, s: Term, t: Term) -> Option<Ordering> {
     let (s, t) = (terms.resolve(s), terms.resolve(t));
+    terms.count_effort();
     match (s.as_variable(), t.as_variable()) {
         _ if s == t => Some(Ordering::Equal),
         (Some(_), Some(_)) => None,

@@ -56,7 +56,7 @@ impl Tableau<'_> {
     }
 
     pub(super) fn read_literal(&self, literal: Literal) -> logic::Literal {
-        let atom = if self.matrix.is_equals(literal.predicate) {
+        let atom = if literal.is_equality {
             let ((left, right), sort) = (self.oriented(literal, 0), self.matrix.side_sort(literal));
             Atom::equality(self.read(left, sort), self.read(right, sort))
         } else {

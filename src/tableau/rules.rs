@@ -186,7 +186,7 @@ impl Tableau<'_> {
             Rule::ExtendStrict
                 if self.matrix.clause(self.matrix.owner(action.mate())).width() == 1 =>
             {
-                self.branch.close(true);
+                self.branch.close(self.matrix.is_refined);
             }
             Rule::ExtendStrict => {
                 self.branch.push_frame();

@@ -7,6 +7,7 @@
 //! variable from an earlier step is never bound to a younger one.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::logic::Symbol;
 
@@ -71,6 +72,18 @@ pub struct Terms {
     /// For each variable, the latest occurs check that looked through its binding.
     visits: Vec<u64>,
     checks: u64,
+    /// Counts the applications that walks through bindings have met.
+    effort: Effort,
+}
+
+/// A `Cell` that lets threads share a matrix. Each counts in its own copy, which starts at 0.
+#[derive(Default)]
+struct Effort(AtomicU64);
+
+impl Clone for Effort {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -104,6 +117,15 @@ impl Terms {
 
     pub fn bound_since(&self, mark: TermsMark) -> &[Variable] {
         &self.trail[mark.trail as usize..]
+    }
+
+    pub fn effort(&self) -> u64 {
+        self.effort.0.load(Relaxed)
+    }
+
+    #[inline]
+    pub fn count_effort(&self) {
+        self.effort.0.store(self.effort() + 1, Relaxed);
     }
 
     pub fn variable_count(&self) -> u32 {
@@ -202,6 +224,7 @@ impl Terms {
     /// Whether `test` holds of some unbound variable of `term`.
     pub fn any_variable(&self, term: Term, test: &mut impl FnMut(Variable) -> bool) -> bool {
         let term = self.resolve(term);
+        self.count_effort();
         match term.as_variable() {
             Some(variable) => test(variable),
             None => {
@@ -291,6 +314,7 @@ impl Terms {
     /// Looks through each binding once, since shared ones can make a term exponentially large.
     fn occurs_below(&mut self, variable: Variable, application: Term) -> bool {
         let node = *self.node(application);
+        self.count_effort();
         node.variables != 0
             && node.slots().any(|slot| {
                 let mut term = self.arguments[slot].shifted(application.offset);
@@ -310,6 +334,7 @@ impl Terms {
 
     fn unify_applications(&mut self, left: Term, right: Term) -> bool {
         let (left_node, right_node) = (*self.node(left), *self.node(right));
+        self.count_effort();
         left_node.head == right_node.head
             && left_node.slots().zip(right_node.slots()).all(|(i, j)| {
                 let left = self.arguments[i].shifted(left.offset);

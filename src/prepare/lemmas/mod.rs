@@ -9,7 +9,7 @@ mod tree;
 mod unifier;
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BinaryHeap, VecDeque};
 
 use fnv::FnvHashSet;
 
@@ -28,6 +28,7 @@ const MAX_VARIABLES: usize = 16;
 const KEPT: usize = 24;
 /// Every so many steps, the oldest inference is drawn in place of the lightest.
 const AGE_INTERVAL: u64 = 10;
+const WORK_A_STEP: u64 = 5_000;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Horn {
@@ -60,6 +61,8 @@ pub struct Lemmas<'a> {
     /// By head: what may be resolved or rewritten with, and what may be resolved or rewritten.
     sources: Vec<Vec<Place>>,
     targets: Vec<Vec<Place>>,
+    /// Listed, but not yet weighed.
+    fresh: VecDeque<Inference>,
     /// Oldest first. Those that have been drawn are gone.
     passive: Vec<Option<Inference>>,
     lightest: BinaryHeap<Reverse<(u32, u32)>>,
@@ -107,6 +110,7 @@ impl<'a> Lemmas<'a> {
             simplifier: Simplifier::new(Order::new(&source.clause_set), signature.symbols().len()),
             sources: vec![Vec::new(); heads],
             targets: vec![Vec::new(); heads],
+            fresh: VecDeque::new(),
             passive: Vec::new(),
             lightest: BinaryHeap::new(),
             oldest: 0,
@@ -119,7 +123,7 @@ impl<'a> Lemmas<'a> {
         for (clause, &number) in source.clause_set.clauses.iter().zip(&source.numbers) {
             if let Some(id) = is_usable(clause).then(|| lemmas.store(clause, number)).flatten() {
                 lemmas.simplifier.is_retired[id as usize] = true;
-                lemmas.enqueue(Inference::Revisit(id));
+                lemmas.fresh.push_back(Inference::Revisit(id));
             }
         }
         lemmas
@@ -130,11 +134,19 @@ impl<'a> Lemmas<'a> {
     }
 
     pub fn bytes(&self) -> usize {
-        32 * self.passive.capacity() + 4096 * self.clauses.len()
+        32 * (self.passive.capacity() + self.fresh.capacity()) + 4096 * self.clauses.len()
     }
 
-    /// Draws one conclusion, and returns whether there may be more of use.
+    /// Weighs some inferences or else draws one conclusion, and returns whether there may be more of
+    /// use.
     pub fn step(&mut self) -> bool {
+        let began = self.work();
+        while let Some(inference) = self.fresh.pop_front() {
+            self.enqueue(inference);
+            if self.work() > began + WORK_A_STEP {
+                return true;
+            }
+        }
         let Some(inference) = self.pick() else { return false };
         if let Some(traced) = self.conclude(inference) {
             if traced.clause.literals.is_empty() {
@@ -146,20 +158,25 @@ impl<'a> Lemmas<'a> {
         self.contradiction.is_none()
     }
 
-    /// The source's clauses and the lightest lemmas, or else just the contradiction.
-    pub fn finish(self) -> Prepared {
+    /// The source's clauses and the lightest lemmas, or else just the contradiction. No step may
+    /// follow.
+    pub fn finish(&mut self) -> Prepared {
         let live = self.clauses.iter().zip(&self.simplifier.is_retired).filter(|it| !it.1);
         let mut units: Vec<_> = live.map(|it| it.0).filter(|it| it.horn.is_unit()).collect();
         units.sort_by_key(|unit| unit.horn.cells.len());
         let lemmas =
             units.iter().filter_map(|unit| self.lineage.lemma(unit.number, unit.horn.from_goal));
         let lemmas: Vec<_> = lemmas.take(KEPT).collect();
-        match self.contradiction {
-            Some(empty) => self.source.replaced(self.lineage, vec![empty]),
-            None => {
-                self.source.replaced(self.lineage, self.source.traced().chain(lemmas).collect())
-            }
-        }
+        let clauses = match self.contradiction.take() {
+            Some(empty) => vec![empty],
+            None => self.source.traced().chain(lemmas).collect(),
+        };
+        self.source.replaced(std::mem::take(&mut self.lineage), clauses)
+    }
+
+    /// What takes long to free.
+    pub fn into_garbage(self) -> impl Send + 'static {
+        (self.lineage, self.clauses, self.known, self.simplifier)
     }
 
     fn pick(&mut self) -> Option<Inference> {
@@ -292,7 +309,7 @@ impl<'a> Lemmas<'a> {
                 .extend(self.sources[head].iter().map(|&from| Inference::Overlap { from, into }));
             self.targets[head].push(into);
         }
-        inferences.into_iter().for_each(|inference| self.enqueue(inference));
+        self.fresh.extend(inferences);
     }
 
     fn retire_rewritten(&mut self, rule: Place, head: usize, inferences: &mut Vec<Inference>) {

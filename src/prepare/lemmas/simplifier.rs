@@ -5,6 +5,9 @@ use super::order::Order;
 use super::tree::{Match, Tree};
 use super::{Horn, Use};
 
+/// Rewriting terminates, but may take exponentially many steps.
+const MAX_REWRITES: u32 = 512;
+
 /// A unit clause, or one side of it, as a pattern in a tree.
 struct Entry {
     clause: usize,
@@ -33,6 +36,8 @@ pub struct Simplifier {
 #[derive(Default)]
 pub struct Log {
     pub work: u64,
+    /// How many more rewrites the present clause may have.
+    rewrites_left: u32,
     /// Only kept if a proof may need them.
     pub uses: Option<Vec<Use>>,
 }
@@ -109,6 +114,7 @@ impl Simplifier {
     /// Returns `None` if the clause is redundant.
     pub fn simplify(&self, clause: &Horn, log: &mut Log) -> Option<Horn> {
         let mut cells = Vec::with_capacity(clause.cells.len());
+        log.rewrites_left = MAX_REWRITES;
         for (atom, positive) in clause.literals() {
             let start = cells.len();
             flat::apply(atom[0].head, &mut cells, |out| {
@@ -207,7 +213,10 @@ impl Simplifier {
         flat::apply(term[0].head, out, |out| {
             flat::arguments(term).for_each(|argument| self.normalize(argument, redex, out, log));
         });
-        if let Some((rule, values)) = self.rule_for(&out[start..], log) {
+        if log.rewrites_left > 0
+            && let Some((rule, values)) = self.rule_for(&out[start..], log)
+        {
+            log.rewrites_left -= 1;
             let redex = out.split_off(start);
             log.note(rule, &redex, &values);
             self.normalize(&rule.replacement, Some((&redex, &values)), out, log);

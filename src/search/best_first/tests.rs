@@ -1,5 +1,5 @@
 use super::*;
-use crate::tableau::{ClauseId, Equality, Matrix};
+use crate::tableau::{ClauseId, Matrix, Refinement};
 use crate::testing::{Generator, seeds, verbatim_clauses};
 
 /// The greatest `Σ ln π − λ·g` of any live leaf below `node`, from the priors and sizes alone.
@@ -24,7 +24,7 @@ fn the_best_leaf_is_expanded_however_late_policies_arrive() {
     for seed in seeds(150) {
         let mut generator = Generator::new(seed);
         let matrix =
-            Matrix::new(&verbatim_clauses(&generator.satisfiable_problem()), Equality::Lazy);
+            Matrix::new(&verbatim_clauses(&generator.satisfiable_problem()), Refinement::Lasting);
         let empty = || Tableau::new(&matrix, [0, 1, 2].map(ClauseId).into());
         let (mut search, mut pending) =
             (BestFirst::new(empty(), 1.0, usize::MAX, Share::WHOLE), Vec::new());
@@ -32,14 +32,14 @@ fn the_best_leaf_is_expanded_however_late_policies_arrive() {
             if search.advance(generator.rng.u64(1..4)).is_err() {
                 break;
             }
-            pending.extend(search.question());
+            pending.extend(search.query());
             if generator.rng.bool() && !pending.is_empty() {
-                let question = pending.swap_remove(generator.rng.usize(..pending.len()));
+                let query = pending.swap_remove(generator.rng.usize(..pending.len()));
                 let (mut tableau, mut choices) = (empty(), Vec::new());
-                question.actions.iter().for_each(|&action| tableau.apply(action));
+                query.actions.iter().for_each(|&action| tableau.apply(action));
                 tableau.legal_actions(&mut choices);
                 let logits = choices.iter().map(|_| 6.0 * generator.rng.f32()).collect();
-                search.annotate(Policy { question, logits });
+                search.annotate(Policy { query, logits });
                 annotations += 1;
             }
             let priors = search.line.iter().map(|stop| Score::from(search.tree[stop.node].prior));
@@ -59,13 +59,13 @@ const ENDLESS: &str =
 
 #[test]
 fn a_policy_becomes_log_probabilities() {
-    let matrix = Matrix::new(&verbatim_clauses(ENDLESS), Equality::Lazy);
+    let matrix = Matrix::new(&verbatim_clauses(ENDLESS), Refinement::Lasting);
     let mut search =
         BestFirst::new(Tableau::new(&matrix, [ClauseId(0)].into()), 1.0, usize::MAX, Share::WHOLE);
     search.advance(2).unwrap();
-    let question = search.question().unwrap();
-    assert_eq!(question.actions.len(), 1, "the root has no choice to make");
-    search.annotate(Policy { question, logits: vec![5.0, 5.0 + 3f32.ln()] });
+    let query = search.query().unwrap();
+    assert_eq!(query.actions.len(), 1, "the root has no choice to make");
+    search.annotate(Policy { query, logits: vec![5.0, 5.0 + 3f32.ln()] });
     let priors = search.tree.children(search.line[1].node).iter().map(|child| child.prior);
     assert_eq!(priors.collect::<Vec<_>>(), [0.25f32, 0.75].map(|p| (p.ln() * SCORE_UNIT) as i16));
     assert_eq!(search.tree.rank(search.line[1].node, search.last().node), 1);
@@ -73,7 +73,7 @@ fn a_policy_becomes_log_probabilities() {
 
 #[test]
 fn the_tree_stays_within_its_memory() {
-    let matrix = Matrix::new(&verbatim_clauses(ENDLESS), Equality::Lazy);
+    let matrix = Matrix::new(&verbatim_clauses(ENDLESS), Refinement::Lasting);
     let mut search =
         BestFirst::new(Tableau::new(&matrix, [ClauseId(0)].into()), 1.0, 200_000, Share::WHOLE);
     assert_eq!(search.advance(u64::MAX), Err(End::OutOfMemory));
@@ -86,7 +86,7 @@ fn discarding_keeps_the_best_leaf_and_every_score_exact() {
     for seed in seeds(150) {
         let mut generator = Generator::new(seed);
         let matrix =
-            Matrix::new(&verbatim_clauses(&generator.satisfiable_problem()), Equality::Lazy);
+            Matrix::new(&verbatim_clauses(&generator.satisfiable_problem()), Refinement::Lasting);
         let empty = || Tableau::new(&matrix, [0, 1, 2].map(ClauseId).into());
         let mut search = BestFirst::new(empty(), 1.0, 40_000, Share::WHOLE);
         for _ in 0..3 {
@@ -115,7 +115,7 @@ fn shares_split_the_search_between_them() {
     };
     let rungs = (0..10).flat_map(|i| (0..64).map(move |j| step(i, j)));
     let text = format!("cnf(s,axiom,p0(a)). {}", rungs.collect::<String>());
-    let matrix = Matrix::new(&verbatim_clauses(&text), Equality::Lazy);
+    let matrix = Matrix::new(&verbatim_clauses(&text), Refinement::Lasting);
     let expansions = |index, count| {
         let tableau = Tableau::new(&matrix, [ClauseId(0)].into());
         let mut search = BestFirst::new(tableau, 1.0, usize::MAX, Share { index, count });
@@ -133,7 +133,7 @@ fn dead_ends_give_their_nodes_back() {
         format!("cnf(a,axiom,~p{i}(X) | p{0}(f(X))). cnf(b,axiom,~p{i}(X) | p{0}(g(X))).", i + 1)
     };
     let text = format!("cnf(s,axiom,p0(a)). {}", (0..12).map(rung).collect::<String>());
-    let matrix = Matrix::new(&verbatim_clauses(&text), Equality::Lazy);
+    let matrix = Matrix::new(&verbatim_clauses(&text), Refinement::Lasting);
     // With no price on size the search goes depth first, so few nodes are alive at a time.
     let mut search =
         BestFirst::new(Tableau::new(&matrix, [ClauseId(0)].into()), 0.0, 1_000, Share::WHOLE);

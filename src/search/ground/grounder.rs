@@ -71,7 +71,7 @@ impl Grounder {
         Instances { bank, solver, .. }: &mut Instances,
     ) -> bool {
         let (goal, matrix) = (tableau.branch().goal(), tableau.matrix());
-        let atom = if matrix.is_equals(goal.predicate) {
+        let atom = if goal.is_equality {
             self.application(tableau, bank, Bank::EQUALS, goal.atom, &[matrix.side_sort(goal); 2])
         } else {
             let sorts = &matrix.signature[goal.predicate].arguments;

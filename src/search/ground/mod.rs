@@ -37,7 +37,8 @@ const NEAR_HORIZON: Distance = 64;
 pub struct Matching {
     /// Its percentage of the work, for as long as it finds instances.
     pub share: u8,
-    pub ranking: Ranking,
+    /// If there is none, each round draws its own.
+    pub ranking: Option<Ranking>,
 }
 
 pub struct Ground<'a> {
@@ -126,25 +127,26 @@ impl<'a> Ground<'a> {
         let literals = self.instances.solver.implicant();
         let closure = Closure::new(&self.instances.bank, &literals);
         self.counters.work += (10 + self.instances.bank.len() / 4 + literals.len()) as u64;
-        let is_sound = !self.instances.add_violated_axioms(&closure, &literals);
+        let respects_equality = !self.instances.add_violated_axioms(&closure, &literals);
         if self.matching.share == 0 {
             self.turn_to_tableau(false);
-        } else if is_sound {
+        } else if respects_equality {
             self.begin_round(closure, &literals);
         }
         Ok(())
     }
 
     fn begin_round(&mut self, closure: Closure, literals: &[Signed]) {
+        let ranking = self.matching.ranking.unwrap_or_else(|| Ranking::random(&mut self.rng));
         let facts = Facts::new(&self.instances.bank, self.top_down.signature(), closure, literals);
         self.counters.work += 3 * facts.size() as u64;
-        let round = Round::new(facts, &self.instances, self.horizon, &mut self.rng);
+        let round = Round::new(facts, &self.instances, ranking, self.horizon, &mut self.rng);
         self.phase = Phase::Matching(Box::new(round));
     }
 
     fn match_next_clause(&mut self) {
         let Phase::Matching(round) = &mut self.phase else { return };
-        if let Some(work) = round.match_next(&self.instances, self.matching.ranking) {
+        if let Some(work) = round.match_next(&self.instances) {
             self.counters.work += work;
         } else {
             let before = self.instances.len();

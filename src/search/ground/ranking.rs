@@ -1,5 +1,7 @@
 //! Which instances matching prefers. `docs/techniques.md` says how the figures were chosen.
 
+use fastrand::Rng;
+
 use super::pattern::{Clause, Literal};
 use crate::ground::Bank;
 
@@ -26,13 +28,17 @@ pub struct Ranking {
     pub fairness: u8,
 }
 
-impl Default for Ranking {
-    fn default() -> Self {
-        Self { novelty: 4, relevance: 3, fairness: 8 }
-    }
-}
-
 impl Ranking {
+    /// With a new one for each round, unlike strategies share one solver's instances.
+    pub fn random(rng: &mut Rng) -> Self {
+        let mut any = |values: [u8; 4]| values[rng.usize(..4)];
+        Self {
+            novelty: any([1, 2, 4, 8]),
+            relevance: any([0, 3, 8, 16]),
+            fairness: any([4, 8, 8, 16]),
+        }
+    }
+
     pub fn handicap(self, remoteness: u32, instances: u32) -> Distance {
         remoteness * Distance::from(self.relevance)
             + (instances + 1).ilog2() * Distance::from(self.fairness)

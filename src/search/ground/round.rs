@@ -11,6 +11,7 @@ use super::ranking::{Distance, Ranking};
 
 pub struct Round {
     facts: Facts,
+    ranking: Ranking,
     /// In random order, since the first to fill the shortlist win its ties.
     unmatched: Vec<usize>,
     shortlist: Shortlist,
@@ -18,21 +19,29 @@ pub struct Round {
 
 impl Round {
     /// A round costs as much as all the instances, so it adds a fixed share of them.
-    pub fn new(facts: Facts, instances: &Instances, horizon: Distance, rng: &mut Rng) -> Self {
+    pub fn new(
+        facts: Facts,
+        instances: &Instances,
+        ranking: Ranking,
+        horizon: Distance,
+        rng: &mut Rng,
+    ) -> Self {
         let mut unmatched: Vec<_> = (0..instances.clauses.len()).collect();
         rng.shuffle(&mut unmatched);
         let wanted = 48 + instances.len() / 4;
         Self {
             facts,
+            ranking,
             unmatched,
             shortlist: Shortlist { proposals: BinaryHeap::new(), wanted, horizon },
         }
     }
 
     /// Returns the work that one more clause took, if there was one.
-    pub fn match_next(&mut self, instances: &Instances, ranking: Ranking) -> Option<u64> {
+    pub fn match_next(&mut self, instances: &Instances) -> Option<u64> {
         let (clause, budget) = (self.unmatched.pop()?, 2000 + 3 * self.facts.size() as u64);
-        let matcher = Matcher::new(&self.facts, instances, clause, ranking, &mut self.shortlist);
+        let matcher =
+            Matcher::new(&self.facts, instances, clause, self.ranking, &mut self.shortlist);
         Some(2 + matcher.run(budget) / 2)
     }
 

@@ -62,7 +62,7 @@ impl Node {
 
 /// The best of a node's children, and the score of the second best.
 #[derive(Clone, Copy)]
-pub struct Ranking {
+pub struct Leaders {
     pub best: NodeId,
     pub runner_up: Score,
 }
@@ -144,9 +144,9 @@ impl Tree {
     }
 
     /// Ranks the children of an expanded node and updates its score. If all are dead they are
-    /// pruned, and there is no ranking.
+    /// pruned, and there are no leaders.
     #[inline]
-    pub fn refresh(&mut self, parent: NodeId) -> Option<Ranking> {
+    pub fn refresh(&mut self, parent: NodeId) -> Option<Leaders> {
         let Node { first_child, child_count, prior, .. } = self[parent];
         let (mut best, mut best_score, mut runner_up) = (first_child, DEAD, DEAD);
         for (id, child) in (first_child..).zip(self.children(parent)) {
@@ -157,7 +157,7 @@ impl Tree {
         let node = &mut self.nodes[parent.0 as usize];
         if best_score > DEAD {
             node.score = best_score + Score::from(prior);
-            return Some(Ranking { best: NodeId(best), runner_up });
+            return Some(Leaders { best: NodeId(best), runner_up });
         }
         (node.score, node.child_count) = (DEAD, 0);
         if child_count > 0 {

@@ -80,7 +80,7 @@ fn watches_notice_what_rechecking_everything_does() {
     for seed in seeds(1_000) {
         let (_, mut terms, samples) = random_terms(seed);
         let mut rng = fastrand::Rng::with_seed(seed);
-        let (mut constraints, mut imposed, mut history) = (Constraints::default(), vec![], vec![]);
+        let (mut constraints, mut imposed, mut history) = (Constraints::new(true), vec![], vec![]);
         for _ in 0..60 {
             let before = (terms.mark(), constraints.mark(), imposed.len());
             history.push(before);

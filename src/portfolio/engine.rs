@@ -1,0 +1,81 @@
+//! The engines behind one face.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+
+use super::schedule::Entrant;
+use super::strategy::Engine;
+use super::workbench::Material;
+use crate::guidance::{Evaluator, Guide};
+use crate::search::{Backtracker, BestFirst, Counters, DepthFirst, End, Ground};
+use crate::tableau::{ClauseId, Tableau};
+
+pub enum Search<'a> {
+    BestFirst(BestFirst<'a>, Option<Guide>),
+    DepthFirst(DepthFirst<'a>),
+    Ground(Box<Ground<'a>>),
+}
+
+impl<'a> Search<'a> {
+    pub fn new(
+        material: &'a Material,
+        starts: &Arc<[ClauseId]>,
+        Entrant { strategy, share }: Entrant,
+        max_bytes: usize,
+        rng: &mut Rng,
+    ) -> Self {
+        let tableau = Tableau::new(&material.matrix, starts.clone());
+        let order = (strategy.engine == Engine::Ground).then(|| rng.fork());
+        let backtracker = |tableau| Backtracker::new(tableau, strategy.cuts, order);
+        match strategy.engine {
+            Engine::BestFirst => {
+                // Discarding takes some room of its own.
+                let max_bytes = if strategy.limited { max_bytes / 4 * 3 } else { max_bytes };
+                Self::BestFirst(BestFirst::new(tableau, strategy.lambda, max_bytes, share), None)
+            }
+            Engine::DepthFirst => Self::DepthFirst(DepthFirst::new(backtracker(tableau))),
+            Engine::Ground => Self::Ground(Box::new(Ground::new(
+                backtracker(tableau),
+                &material.prepared.clause_set,
+                &material.prepared.remoteness,
+                strategy.matching,
+                rng.fork(),
+                max_bytes,
+            ))),
+        }
+    }
+
+    /// Takes up to `budget` steps, and no more than fit between two looks at the clock.
+    pub fn advance(&mut self, budget: u64) -> Result<(), End> {
+        match self {
+            Self::BestFirst(search, _) => search.advance(budget.min(16)),
+            Self::DepthFirst(search) => search.advance(budget.min(256)),
+            Self::Ground(search) => search.advance(budget.min(64)),
+        }
+    }
+
+    /// Trades a node for a policy with the evaluator, which only a best-first search asks for.
+    pub fn consult(&mut self, evaluator: &Evaluator, material: &Material) {
+        if let Self::BestFirst(search, guide) = self {
+            guide.get_or_insert_with(|| evaluator.guide(&material.matrix)).exchange(search);
+        }
+    }
+
+    pub fn counters(&self) -> Counters {
+        match self {
+            Self::BestFirst(search, _) => search.counters(),
+            Self::DepthFirst(search) => search.counters(),
+            Self::Ground(search) => search.counters(),
+        }
+    }
+
+    /// What takes long to free.
+    pub fn into_garbage(self) -> Box<dyn Send> {
+        match self {
+            Self::BestFirst(search, _) => Box::new(search.into_garbage()),
+            Self::DepthFirst(_) => Box::new(()),
+            Self::Ground(search) => Box::new(search.into_garbage()),
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Definition unfolding: a function that a unit equation defines is replaced by its body.
+
+use fnv::{FnvHashMap, FnvHashSet};
+
+use super::lineage::{Lineage, Traced};
+use super::simplify;
+use crate::logic::{Atom, Clause, Instance, Literal, Symbol, Term, Variable};
+
+/// A body may repeat its parameters, so terms would grow exponentially without these.
+const MAX_BODY: usize = 16;
+const MAX_ARGUMENTS_SIZE: usize = 256;
+
+/// `f(X..) = body`, with distinct variables and no others in the body.
+struct Definition {
+    number: usize,
+    parameters: Vec<Variable>,
+    body: Term,
+}
+
+type Definitions = FnvHashMap<Symbol, Definition>;
+
+pub fn unfold(clauses: Vec<Traced>, lineage: &mut Lineage) -> Vec<Traced> {
+    let definitions = independent_definitions(&clauses);
+    let numbers: FnvHashSet<_> = definitions.values().map(|it| it.number).collect();
+    let (defining, others): (Vec<_>, Vec<_>) =
+        clauses.into_iter().partition(|it| numbers.contains(&it.number));
+    let mut clauses: Vec<_> =
+        others.into_iter().filter_map(|it| unfold_clause(it, &definitions, lineage)).collect();
+    let mut remaining = FnvHashSet::default();
+    for literal in clauses.iter().flat_map(|it| &it.clause.literals) {
+        literal.atom.for_each_symbol(&mut |symbol| _ = remaining.insert(symbol));
+    }
+    let needed: FnvHashSet<_> =
+        remaining.iter().filter_map(|symbol| Some(definitions.get(symbol)?.number)).collect();
+    clauses.extend(defining.into_iter().filter(|it| needed.contains(&it.number)));
+    clauses
+}
+
+/// No body mentions a defined function.
+fn independent_definitions(clauses: &[Traced]) -> Definitions {
+    let (mut definitions, mut in_bodies) = (Definitions::default(), FnvHashSet::default());
+    let readings = clauses.iter().flat_map(|it| [0, 1].map(|side| definition(it, side))).flatten();
+    for (head, definition) in readings {
+        let mut symbols = Vec::new();
+        definition.body.for_each_symbol(&mut |symbol| symbols.push(symbol));
+        let is_new = !definitions.contains_key(&head) && !in_bodies.contains(&head);
+        if is_new && symbols.iter().all(|it| *it != head && !definitions.contains_key(it)) {
+            in_bodies.extend(symbols);
+            definitions.insert(head, definition);
+        }
+    }
+    definitions
+}
+
+fn definition(traced: &Traced, side: usize) -> Option<(Symbol, Definition)> {
+    let [Literal { positive: true, atom: Atom::Equality(sides) }] = &traced.clause.literals[..]
+    else {
+        return None;
+    };
+    let (Term::Application(head, arguments), body) = (&sides[side], &sides[1 - side]) else {
+        return None;
+    };
+    let variable = |it: &Term| if let Term::Variable(it) = it { Some(*it) } else { None };
+    let parameters: Vec<_> = arguments.iter().map(variable).collect::<Option<_>>()?;
+    let counts = [FnvHashSet::from_iter(&parameters).len(), traced.clause.variables().len()];
+    (counts == [parameters.len(); 2] && body.size() <= MAX_BODY)
+        .then(|| (*head, Definition { number: traced.number, parameters, body: body.clone() }))
+}
+
+/// Fails if the clause becomes a tautology.
+fn unfold_clause(
+    traced: Traced,
+    definitions: &Definitions,
+    lineage: &mut Lineage,
+) -> Option<Traced> {
+    let mut parents = Vec::new();
+    let mut rewrite = |term: &Term| rewrite(term, definitions, &mut parents).0;
+    let unfolded = traced.clause.literals.iter().map(|&Literal { positive, ref atom }| {
+        let atom = match atom {
+            Atom::Predicate(head, terms) => {
+                Atom::Predicate(*head, terms.iter().map(&mut rewrite).collect())
+            }
+            Atom::Equality(sides) => Atom::Equality(Box::new(sides.each_ref().map(&mut rewrite))),
+        };
+        Literal { positive, atom }
+    });
+    let literals = unfolded.collect();
+    if parents.is_empty() {
+        return Some(traced);
+    }
+    let values = traced.clause.variables().into_iter().map(Term::Variable).collect();
+    parents.push(Instance { clause: traced.number, values });
+    let clause = Clause { literals: simplify::tidy(literals)?, ..traced.clause };
+    Some(Traced { remoteness: traced.remoteness, ..lineage.record_lemma(clause, parents) })
+}
+
+/// The unfolded term and its size.
+fn rewrite(term: &Term, definitions: &Definitions, uses: &mut Vec<Instance>) -> (Term, usize) {
+    let Term::Application(head, arguments) = term else { return (term.clone(), 1) };
+    let (arguments, sizes): (Vec<_>, Vec<usize>) =
+        arguments.iter().map(|it| rewrite(it, definitions, uses)).unzip();
+    let size: usize = sizes.iter().sum();
+    match definitions.get(head).filter(|_| size <= MAX_ARGUMENTS_SIZE) {
+        None => (Term::Application(*head, arguments.into()), 1 + size),
+        Some(Definition { number, parameters, body }) => {
+            let mut values = arguments.clone();
+            parameters
+                .iter()
+                .zip(arguments)
+                .for_each(|(it, value)| values[it.index as usize] = value);
+            let unfolded = body.substitute(&mut |it| values[it.index as usize].clone());
+            uses.push(Instance { clause: *number, values });
+            let size = unfolded.size();
+            (unfolded, size)
+        }
+    }
+}
