@@ -80,7 +80,7 @@ pub fn clausify(problem: &Problem) -> Clausification {
 
 /// Clauses come in the order of their formulas, with all conjectures at the place of the first.
 pub fn clausify_as(problem: &Problem, form: ClauseForm) -> Clausification {
-    let mut symbols = Declare::new(problem.signature.clone());
+    let (form, mut symbols) = (form.affordable(problem), Declare::new(problem.signature.clone()));
     let mut clauses = Vec::new();
     let mut units = Vec::with_capacity(problem.formulas.len());
     let (mut answer_variables, mut answer_length) = (FnvHashMap::default(), 0);
@@ -132,6 +132,18 @@ impl Clausification {
 }
 
 impl ClauseForm {
+    /// Lowers thresholds above the default that could multiply a large problem out of memory.
+    fn affordable(self, problem: &Problem) -> Self {
+        fn size(formula: &Formula) -> u64 {
+            1 + formula.operands().iter().map(size).sum::<u64>()
+        }
+        let size: u64 = problem.formulas.iter().map(|input| size(&input.formula)).sum();
+        let highest = ((1 << 22) / size.max(1)).max(Self::default().premise_threshold);
+        let [premise_threshold, goal_threshold] =
+            [self.premise_threshold, self.goal_threshold].map(|it| it.min(highest));
+        Self { premise_threshold, goal_threshold, ..self }
+    }
+
     fn threshold(self, from_goal: bool) -> u64 {
         if from_goal { self.goal_threshold } else { self.premise_threshold }
     }

@@ -192,3 +192,13 @@ fn e_gives_formulas_and_clauses_the_same_verdict() {
     }
     assert!(verdicts.iter().all(|&count| count > 20), "{verdicts:?}");
 }
+
+#[test]
+fn a_high_threshold_gives_way_on_a_large_problem() {
+    let form = ClauseForm { premise_threshold: 1000, ..ClauseForm::default() };
+    let threshold = |count| {
+        let text = format!("fof(a,axiom,{}).", vec!["p"; count].join(" & "));
+        form.affordable(&problem(&text)).premise_threshold
+    };
+    assert_eq!([10, 200_000].map(threshold), [1000, 32]);
+}

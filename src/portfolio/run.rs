@@ -24,6 +24,9 @@ const GUIDANCE_DELAY: Duration = Duration::from_millis(10);
 /// Likewise for more threads.
 const HELP_DELAY: Duration = Duration::from_millis(1);
 
+/// On a large problem, a shorter turn would cost less than preparing for it did.
+const LEAST_WORK_A_TERM: u64 = 16;
+
 pub struct Limits<'a> {
     pub deadline: Option<Instant>,
     pub bytes: usize,
@@ -177,6 +180,7 @@ impl<'a> Run<'a, '_> {
         until: u64,
         call_for_help: &mut dyn FnMut(),
     ) -> Result<(), End> {
+        let until = until.max(LEAST_WORK_A_TERM * attempt.material.matrix.size() as u64);
         while attempt.counters().work < until && self.verdict.get().is_none() {
             let now = Instant::now();
             let steps_left = self

@@ -107,6 +107,11 @@ impl Matrix {
         }
     }
 
+    /// The number of its atoms and of the applications in them.
+    pub fn size(&self) -> usize {
+        self.terms.node_count()
+    }
+
     /// Whether paramodulation has any positive equation to work with.
     pub fn can_rewrite(&self) -> bool {
         self.can_rewrite

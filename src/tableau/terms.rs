@@ -128,6 +128,10 @@ impl Terms {
         self.effort.0.store(self.effort() + 1, Relaxed);
     }
 
+    pub fn node_count(&self) -> usize {
+        self.nodes.len()
+    }
+
     pub fn variable_count(&self) -> u32 {
         self.variables
     }
