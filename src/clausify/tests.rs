@@ -198,7 +198,7 @@ fn a_high_threshold_gives_way_on_a_large_problem() {
     let form = ClauseForm { premise_threshold: 1000, ..ClauseForm::default() };
     let threshold = |count| {
         let text = format!("fof(a,axiom,{}).", vec!["p"; count].join(" & "));
-        form.affordable(&problem(&text)).premise_threshold
+        form.affordable(&crate::testing::problem(&text)).premise_threshold
     };
     assert_eq!([10, 200_000].map(threshold), [1000, 32]);
 }

@@ -147,7 +147,7 @@ fn satisfiable_is_said_only_when_earned() {
         ("fof(a,axiom,p). fof(b,axiom,~p). fof(g,conjecture,q).", Status::Theorem),
         ("fof(a,axiom,a = b). fof(b,axiom,a != b). fof(g,conjecture,q).", Status::Theorem),
         ("fof(a,axiom,a != a). fof(g,conjecture,q).", Status::Theorem),
-        ("fof(a,axiom,a = b | p). fof(b,axiom,~p). fof(g,conjecture,q).", Status::GaveUp),
+        ("cnf(a,axiom,X = Y). fof(g,conjecture,q).", Status::GaveUp),
         ("fof(g,conjecture,p(1) | p(2)).", Status::GaveUp),
     ];
     for (text, status) in cases {
