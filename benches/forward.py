@@ -14,12 +14,12 @@ import torch
 
 from lazycop_training.batch import Batch
 from lazycop_training.examples import read_folder
-from lazycop_training.policy import Policy
+from lazycop_training.network import read_networks
 
 SAMPLE = 300
 PASSES = 3
 SIZES = ((0, 300), (300, 1000), (1000, 2000), (2000, 4000), (0, math.inf))
-BUILT_IN = Path(__file__).parents[1] / "weights" / "policy.safetensors"
+BUILT_IN = Path(__file__).parents[1] / "weights" / "model.safetensors"
 
 
 def main() -> None:
@@ -28,7 +28,7 @@ def main() -> None:
     parser.add_argument("weights", type=Path, nargs="?", default=BUILT_IN)
     arguments = parser.parse_args()
     torch.set_num_threads(1)
-    policy, examples = Policy.read(arguments.weights), read_folder(arguments.examples)
+    policy, examples = read_networks(arguments.weights)["policy"], read_folder(arguments.examples)
     graphs = [Batch([example]) for example in examples[:: math.ceil(len(examples) / SAMPLE)]]
 
     best = dict.fromkeys(graphs, math.inf)

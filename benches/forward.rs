@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 use std::{env, fs};
 
-use lazycop::internals::{Graph, Network, Weights, examples};
+use lazycop::internals::{Graph, Lesson, Model, Network, Task};
 
 const SAMPLE: usize = 300;
 const PASSES: usize = 3;
@@ -26,14 +26,15 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
         None => sample(vec!["tests/network/examples.safetensors".into()])?,
     };
-    let weights = match arguments.next() {
-        Some(path) => Weights::from_bytes(&fs::read(path)?)?,
-        None => Weights::built_in(),
+    let model = match arguments.next() {
+        Some(path) => Model::from_bytes(&fs::read(path)?)?,
+        None => Model::built_in(),
     };
+    let weights = model.weights(Task::Policy);
 
     println!("back end  graphs  mean nodes  microseconds  per second");
-    let cuda = Network::cuda(&weights).inspect_err(|error| eprintln!("{error}"));
-    for mut network in Network::every_cpu(&weights).chain(cuda) {
+    let cuda = Network::cuda(weights).inspect_err(|error| eprintln!("{error}"));
+    for mut network in Network::every_cpu(weights).chain(cuda) {
         // Whole passes, since repeating one graph would teach it to the branch predictor.
         let mut best = vec![f64::INFINITY; graphs.len()];
         for _ in 0..PASSES {
@@ -53,7 +54,7 @@ fn sample(mut paths: Vec<PathBuf>) -> Result<Vec<Graph>, Box<dyn Error>> {
     paths.sort();
     let mut all = Vec::new();
     for path in paths {
-        all.extend(examples::from_bytes(&fs::read(path)?)?);
+        all.extend(Lesson::from_bytes(&fs::read(path)?)?.examples);
     }
     if all.is_empty() {
         return Err("the folder has no examples".into());

@@ -44,7 +44,5 @@ pub use status::Status;
 #[doc(hidden)]
 pub mod internals {
     pub use crate::cli::{GuardedAllocator, run_command_line};
-    pub use crate::guidance::examples;
-    pub use crate::guidance::graph::Graph;
-    pub use crate::guidance::network::{Network, Weights};
+    pub use crate::guidance::{Graph, Lesson, Model, Network, Task, Weights};
 }

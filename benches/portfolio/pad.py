@@ -1,58 +1,65 @@
-"""Pads Mizar problems with related axioms of other problems, as a hammer or a library would."""
+"""Pads Mizar problems with the formulas of their neighbours, as a library or a hammer would."""
 
 import argparse
 import random
-import re
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
-SYMBOL = re.compile(r"\b[a-z]\w*")
+Problem = dict[str, str]
 
 
-def formulas(path: Path) -> dict[str, str]:
+def formulas(path: Path) -> Problem:
     """Each formula's line, by its name."""
     return {line[4 : line.index(",")]: line for line in path.read_text().splitlines() if line}
 
 
-def symbols(line: str) -> set[str]:
-    return set(SYMBOL.findall(line.split(",", 2)[2]))
-
-
 class Library:
-    def __init__(self, problems: list[Path]) -> None:
-        self.axioms: dict[str, str] = {}
-        for path in problems:
-            self.axioms |= {name: it for name, it in formulas(path).items() if ", axiom," in it}
-        self.symbols = {name: symbols(line) for name, line in self.axioms.items()}
-        self.users: dict[str, list[str]] = defaultdict(list)
-        for name, used in self.symbols.items():
-            for symbol in used:
-                self.users[symbol].append(name)
+    def __init__(self, paths: list[Path]) -> None:
+        self.problems = {path: formulas(path) for path in paths}
+        self.articles: dict[str, list[Path]] = defaultdict(list)
+        self.users: dict[str, list[Path]] = defaultdict(list)
+        for path, problem in self.problems.items():
+            self.articles[path.stem.partition("_")[2]].append(path)
+            for name in problem:
+                self.users[name].append(path)
 
-    def pad(self, problem: dict[str, str], size: int, rng: random.Random) -> list[str]:
-        """Prefers the axioms that bring the fewest new symbols. Never adds the conjecture."""
-        known = set().union(*map(symbols, problem.values()))
-        related = {name for symbol in known for name in self.users[symbol]} - problem.keys()
-        novelty = {it: len(self.symbols[it] - known) + 2 * rng.random() for it in sorted(related)}
-        added = sorted(novelty, key=novelty.__getitem__)[: max(0, size - len(problem))]
-        lines = [*problem.values(), *(self.axioms[name] for name in added)]
-        rng.shuffle(lines)
-        return lines
+    def neighbours(self, path: Path, rng: random.Random) -> Iterator[Path]:
+        """Those of the same article, mixed with ever more distant ones that share a premise."""
+        reached, article = [path], self.articles[path.stem.partition("_")[2]]
+        for _ in range(100_000):
+            name = rng.choice(list(self.problems[rng.choice(reached)]))
+            source = rng.choices([article, self.users[name], None], [10, 20, 1])[0]
+            reached.append(rng.choice(source or self.articles[rng.choice(list(self.articles))]))
+            yield reached[-1]
+        raise SystemExit("the list has too few formulas for so many premises")
+
+    def pad(self, path: Path, size: int, rng: random.Random) -> list[str]:
+        """Skips the neighbours that use the conjecture, and so come after it."""
+        lines, neighbours = dict(self.problems[path]), self.neighbours(path, rng)
+        while len(lines) <= size:
+            other = self.problems[next(neighbours)]
+            if path.stem not in other:
+                facts = {
+                    name: it.replace(", conjecture,", ", axiom,") for name, it in other.items()
+                }
+                lines = facts | lines
+        return rng.sample(list(lines.values()), len(lines))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("list", type=Path, help="problems with one formula a line")
     parser.add_argument("folder", type=Path, help="where to write the padded problems")
-    parser.add_argument("--premises", type=int, required=True)
+    parser.add_argument("--premises", type=int, required=True, help="at least")
     parser.add_argument("--count", type=int, required=True)
     arguments = parser.parse_args()
 
-    problems = [arguments.list.parent / line for line in arguments.list.read_text().split()]
-    library, rng = Library(problems), random.Random(arguments.premises)
+    paths = [arguments.list.parent / line for line in arguments.list.read_text().split()]
+    library, rng = Library(paths), random.Random(arguments.premises)
     arguments.folder.mkdir(parents=True, exist_ok=True)
-    for path in rng.sample(problems, arguments.count):
-        lines = library.pad(formulas(path), arguments.premises + 1, rng)
+    for path in rng.sample(paths, arguments.count):
+        lines = library.pad(path, arguments.premises, rng)
         (arguments.folder / path.name).write_text("\n".join(lines) + "\n")
 
 

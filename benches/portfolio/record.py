@@ -29,7 +29,7 @@ def main() -> None:
 
     for strategy in arguments.strategies:
         options = ["-t", arguments.seconds, "--cores", "1", "--strategy", strategy]
-        command = [arguments.lazycop, "batch", arguments.list, "--guidance", "off", *options]
+        command = [arguments.lazycop, "batch", arguments.list, *options]
         lines = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout.splitlines()
         table = json.loads(TABLE.read_text())
         add(table.setdefault(strategy, {}), [json.loads(line) for line in lines])

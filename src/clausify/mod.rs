@@ -116,6 +116,10 @@ impl Clausification {
         starts.zip(ends).map(|(start, end)| start..end)
     }
 
+    pub fn form(&self) -> ClauseForm {
+        self.form
+    }
+
     pub fn asks_question(&self) -> bool {
         !self.answer_variables.is_empty()
     }

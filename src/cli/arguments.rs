@@ -95,7 +95,7 @@ pub struct Proving {
     /// Where the network runs
     #[arg(long, value_name = "BACKEND", default_value = "auto")]
     pub guidance: Backend,
-    /// A policy to use in place of the compiled-in one
+    /// Networks to use in place of the compiled-in ones
     #[arg(long, value_name = "FILE")]
     pub weights: Option<PathBuf>,
     /// How to print a proof [default: tstp; in a batch, none]
@@ -104,7 +104,7 @@ pub struct Proving {
     /// Print "% key: value" lines about the search
     #[arg(long)]
     pub statistics: bool,
-    /// Save a proof's training examples as DIR/NAME.safetensors
+    /// Save a proof's training examples under DIR
     #[arg(long, value_name = "DIR")]
     pub examples: Option<PathBuf>,
 }

@@ -13,20 +13,19 @@ use super::arguments::{Backend, Common, ProofFormat, Proving};
 use super::memory::{self, Budget};
 use super::report::{self, Exit, Failure};
 use super::watchdog::Watchdog;
-use crate::guidance::Guidance;
-use crate::guidance::network::Weights;
+use crate::guidance::{Guidance, Model};
 use crate::logic::Problem;
 use crate::portfolio::Schedule;
 use crate::prover::{self, Options, Outcome, ProveError};
 use crate::status::Status;
-use crate::{guidance, input, proof, stack};
+use crate::{input, proof, stack};
 
 pub fn prove(path: &Path, arguments: &Proving) -> Result<Exit, Failure> {
     let start = Instant::now();
     let cores = arguments.cores.unwrap_or_else(available_cores);
     let cores = cores.min(memory::most_search_threads());
     within_limits(path, &arguments.common, cores, |run| {
-        let weights = arguments.weights.as_deref().map(read_weights).transpose()?;
+        let model = arguments.weights.as_deref().map(read_model).transpose()?;
         if let Some(folder) = &arguments.examples {
             fs::create_dir_all(folder)
                 .map_err(|error| Failure::in_file(Status::OSError, folder, error))?;
@@ -46,9 +45,8 @@ pub fn prove(path: &Path, arguments: &Proving) -> Result<Exit, Failure> {
                 Backend::Cpu => Guidance::Cpu,
                 Backend::Off => Guidance::Off,
             },
-            weights,
+            model,
             heap: Some(super::allocator::bytes_in_use),
-            collect_examples: arguments.examples.is_some(),
             draw_proof: format == ProofFormat::Dot,
             stop: run.watchdog.stop.clone(),
         };
@@ -71,12 +69,14 @@ pub fn prove(path: &Path, arguments: &Proving) -> Result<Exit, Failure> {
             }
             Ok(())
         })?;
-        if let Some(folder) = &arguments.examples
-            && !outcome.examples.is_empty()
-        {
-            let bytes = guidance::examples::to_bytes(&outcome.examples);
-            super::examples::save(folder, run.name, &bytes)
-                .map_err(|error| Failure::in_file(Status::OSError, folder, error))?;
+        if let Some((folder, core)) = arguments.examples.as_ref().zip(outcome.core.as_ref()) {
+            let deadline = arguments.common.time_limit().map(|limit| Instant::now() + limit);
+            super::examples::save(
+                folder,
+                run.name,
+                &core.lessons(problem, &Options { deadline, ..options }),
+            )
+            .map_err(|error| Failure::in_file(Status::OSError, folder, error))?;
         }
         Ok(status.into())
     })
@@ -136,7 +136,7 @@ pub fn clausify(path: &Path, common: &Common) -> Result<Exit, Failure> {
 }
 
 pub fn strategies() -> Result<Exit, Failure> {
-    let schedule = Schedule::built_in();
+    let schedule = Schedule::built_in(true);
     report::print(|out| schedule.strategies().try_for_each(|it| writeln!(out, "{it}")))?;
     Ok(Exit::Success)
 }
@@ -197,11 +197,12 @@ fn read_bytes(path: &Path) -> Result<Vec<u8>, Failure> {
     read().map_err(|error| Failure::in_file(Status::InputError, path, error))
 }
 
-fn read_weights(path: &Path) -> Result<Arc<Weights>, Failure> {
+fn read_model(path: &Path) -> Result<Arc<Model>, Failure> {
     let bytes =
         fs::read(path).map_err(|error| Failure::in_file(Status::UsageError, path, error))?;
-    let weights = Weights::from_bytes(&bytes);
-    weights.map(Arc::new).map_err(|error| Failure::in_file(Status::UsageError, path, error))
+    Model::from_bytes(&bytes)
+        .map(Arc::new)
+        .map_err(|error| Failure::in_file(Status::UsageError, path, error))
 }
 
 fn is_stdin(path: &Path) -> bool {

@@ -1,25 +1,33 @@
 //! The folder that `--examples` fills.
 
 use std::fs::{self, Permissions};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
-use super::digest;
+use crate::guidance::{Lesson, Task};
 
-/// Writes `NAME.safetensors`, whole or not at all. Problems in different folders may share a name,
-/// so if that file holds something else, the new one is `NAME-DIGEST.safetensors`.
-pub fn save(folder: &Path, name: &str, bytes: &[u8]) -> io::Result<()> {
-    let permissions = Permissions::from_mode(0o666);
-    let mut file = tempfile::Builder::new().permissions(permissions).tempfile_in(folder)?;
-    file.write_all(bytes)?;
+/// Problems may share a name, so a digest of the first lesson's graph, the clauses, joins it.
+pub fn save(folder: &Path, name: &str, lessons: &[(Task, Lesson)]) -> io::Result<()> {
+    let graphs = lessons.iter().take(1).flat_map(|it| &it.1.examples).map(|it| &it.graph);
+    let edges = graphs.flat_map(|graph| graph.edges.as_flattened());
+    let bytes: Vec<_> = edges.flat_map(|node| node.to_le_bytes()).collect();
+    let name = format!("{name}-{}", super::digest(&bytes));
+    lessons.iter().try_for_each(|(task, lesson)| save_one(folder, *task, &name, lesson))
+}
+
+/// Writes `TASK/NAME.safetensors`, whole or not at all, unless that holds a lesson from a proof
+/// that is no longer.
+fn save_one(folder: &Path, task: Task, name: &str, lesson: &Lesson) -> io::Result<()> {
+    let folder = folder.join(task.name());
+    fs::create_dir_all(&folder)?;
     let path = folder.join(format!("{name}.safetensors"));
-    let Err(refusal) = file.persist_noclobber(&path) else { return Ok(()) };
-    if refusal.error.kind() != ErrorKind::AlreadyExists {
-        return Err(refusal.error);
-    }
-    if fs::read(path)? != bytes {
-        refusal.file.persist(folder.join(format!("{name}-{}.safetensors", digest(bytes))))?;
+    let earlier = fs::read(&path).ok().and_then(|bytes| Lesson::from_bytes(&bytes).ok());
+    if earlier.is_none_or(|earlier| lesson.length < earlier.length) {
+        let permissions = Permissions::from_mode(0o666);
+        let mut file = tempfile::Builder::new().permissions(permissions).tempfile_in(folder)?;
+        file.write_all(&lesson.to_bytes())?;
+        file.persist(path)?;
     }
     Ok(())
 }
@@ -29,14 +37,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn equal_names_lose_nothing_and_equal_contents_are_kept_once() {
+    fn the_shortest_proof_stays() {
         let folder = tempfile::tempdir().unwrap();
-        for contents in ["first", "second", "first", "second"] {
-            save(folder.path(), "x", contents.as_bytes()).unwrap();
+        for (length, kept) in [(5, 5), (6, 5), (3, 3), (5, 3)] {
+            let lesson = Lesson { length, examples: Vec::new() };
+            save_one(folder.path(), Task::Steps, "x", &lesson).unwrap();
+            let bytes = fs::read(folder.path().join("steps/x.safetensors")).unwrap();
+            assert_eq!(Lesson::from_bytes(&bytes).unwrap().length, kept);
         }
-        let read = |name: &str| fs::read_to_string(folder.path().join(name)).unwrap();
-        assert_eq!(read("x.safetensors"), "first");
-        assert_eq!(read(&format!("x-{}.safetensors", digest(b"second"))), "second");
-        assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+        assert_eq!(fs::read_dir(folder.path().join("steps")).unwrap().count(), 1);
     }
 }

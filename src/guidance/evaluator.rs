@@ -1,35 +1,24 @@
 //! The thread that runs the network beside the search.
 //!
-//! It walks from the root towards the best leaf on a tableau of its own, scores the first node that
-//! lacks a policy, and posts the logits back. The search writes them into the tree when it next
-//! looks, and never waits. If the thread dies, the search simply goes on unguided.
+//! It follows the way from the root to the best leaf on a tableau of its own, scores the first nodes
+//! that lack a policy, and posts the logits back. The search writes them into the tree when it next
+//! looks, and never waits. If the thread dies, the search simply goes on without it.
 
 use std::sync::{Arc, Mutex, OnceLock};
-use std::thread;
 
 use crossbeam::channel::{self, Receiver, Sender};
 
-use super::encode::encode;
+use super::backend::{Backends, Guidance, spawn};
+use super::encode::encode_tableau;
 use super::graph::Graph;
-use super::network::{GpuError, Network, Weights};
+use super::model::{Model, Task};
+use super::network::GpuError;
 use crate::search::{BestFirst, Policy, Query};
 use crate::stack::STACK_BYTES;
 use crate::tableau::{ClauseId, Matrix, Tableau};
 
-/// Where the policy network runs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Guidance {
-    /// On a GPU if there is one, and otherwise on the CPU.
-    #[default]
-    Auto,
-    /// On a GPU, or fail.
-    Cuda,
-    /// On the CPU.
-    Cpu,
-    /// Nowhere: search unguided.
-    Off,
-}
+/// With a second query waiting, the thread is never idle.
+const QUERIES_IN_FLIGHT: usize = 2;
 
 struct Request {
     matrix: Arc<Matrix>,
@@ -41,7 +30,7 @@ struct Request {
 /// Serves all the searches of a run. Its thread finishes once it and its guides are dropped.
 pub struct Evaluator {
     guidance: Guidance,
-    weights: Option<Arc<Weights>>,
+    model: Arc<Model>,
     /// Set when the thread starts.
     requests: OnceLock<Sender<Request>>,
     news: Arc<News>,
@@ -58,33 +47,34 @@ struct News {
 pub struct Guide {
     matrix: Arc<Matrix>,
     requests: Sender<Request>,
-    /// Where the answer to its query will come, while it has one.
-    reply: Option<Receiver<Policy>>,
+    replies: (Sender<Policy>, Receiver<Policy>),
+    in_flight: usize,
 }
 
 impl Evaluator {
-    /// Returns at once. Without `weights`, the compiled-in ones are used. Unless a GPU is demanded,
-    /// nothing happens before the first guide is asked for.
-    pub fn new(guidance: Guidance, weights: Option<Arc<Weights>>) -> Option<Self> {
-        let evaluator = Self { guidance, weights, requests: OnceLock::new(), news: Arc::default() };
+    /// Returns at once. Unless a GPU is demanded, nothing happens before the first guide is asked
+    /// for.
+    pub fn new(guidance: Guidance, model: Arc<Model>) -> Self {
+        let evaluator = Self { guidance, model, requests: OnceLock::new(), news: Arc::default() };
         if guidance == Guidance::Cuda {
             evaluator.requests();
         }
-        (guidance != Guidance::Off).then_some(evaluator)
+        evaluator
     }
 
     pub fn guide(&self, matrix: &Arc<Matrix>) -> Guide {
-        Guide { matrix: matrix.clone(), requests: self.requests().clone(), reply: None }
+        let (matrix, requests) = (matrix.clone(), self.requests().clone());
+        Guide { matrix, requests, replies: channel::bounded(QUERIES_IN_FLIGHT), in_flight: 0 }
     }
 
     fn requests(&self) -> &Sender<Request> {
         self.requests.get_or_init(|| {
             let (requests, inbox) = channel::unbounded();
-            let (guidance, weights) = (self.guidance, self.weights.clone());
+            let (guidance, model) = (self.guidance, self.model.clone());
             let reporter = Reporter(self.news.clone());
             spawn(STACK_BYTES, move || {
-                let weights = weights.unwrap_or_else(|| Arc::new(Weights::built_in()));
-                let (news, backends) = (&reporter.0, Backends::start(guidance, weights));
+                let (news, backends) =
+                    (&reporter.0, Backends::new(guidance, model.weights(Task::Policy)));
                 _ = news.start.set(backends.as_ref().map(drop).map_err(GpuError::to_string));
                 if let Ok(backends) = backends {
                     serve(backends, inbox, news);
@@ -120,93 +110,76 @@ impl Drop for Reporter {
 }
 
 impl Guide {
-    /// Hands the search a finished policy, if there is one, and the thread its next node.
+    /// Hands the search a finished policy, if there is one, and the thread its next nodes.
     pub fn exchange(&mut self, search: &mut BestFirst) {
-        if let Some(reply) = &self.reply {
-            let Ok(policy) = reply.try_recv() else { return };
+        if let Ok(policy) = self.replies.1.try_recv() {
+            self.in_flight -= 1;
             search.annotate(policy);
         }
-        self.reply = search.query().map(|query| {
-            let (reply_to, reply) = channel::bounded(1);
+        if self.in_flight < QUERIES_IN_FLIGHT
+            && let Some(query) = search.query()
+        {
             let (matrix, starts) = (self.matrix.clone(), search.starts().clone());
+            let reply_to = self.replies.0.clone();
             _ = self.requests.send(Request { matrix, starts, query, reply_to });
-            reply
-        });
-    }
-}
-
-fn spawn(stack_bytes: usize, work: impl FnOnce() + Send + 'static) {
-    let builder = thread::Builder::new().name("evaluator".into()).stack_size(stack_bytes);
-    let spawned = builder.spawn(|| {
-        // On a busy machine the search matters more. Only Linux has a priority for each thread.
-        #[cfg(target_os = "linux")]
-        let _ = rustix::process::setpriority_process(None, 19);
-        work();
-    });
-    if let Err(error) = spawned {
-        log::warn!("searching unguided, since a thread would not start: {error}");
-    }
-}
-
-/// The GPU whenever it works, and the CPU before and after.
-struct Backends {
-    cpu: Network,
-    gpu: Option<Network>,
-    arriving: Receiver<Network>,
-}
-
-impl Backends {
-    const DRIVER_STACK_BYTES: usize = 8 << 20;
-
-    fn start(guidance: Guidance, weights: Arc<Weights>) -> Result<Self, GpuError> {
-        let gpu = (guidance == Guidance::Cuda).then(|| Network::cuda(&weights)).transpose()?;
-        let cpu = Network::cpu(&weights);
-        let (deliver, arriving) = channel::bounded(1);
-        if guidance == Guidance::Auto {
-            // A driver can take longer to start than most proofs take to find.
-            spawn(Self::DRIVER_STACK_BYTES, move || match Network::cuda(&weights) {
-                Ok(network) => _ = deliver.send(network),
-                Err(error) => log::info!("{error}"),
-            });
+            self.in_flight += 1;
         }
-        Ok(Self { cpu, gpu, arriving })
     }
+}
 
-    fn logits(&mut self, graph: &Graph) -> Vec<f32> {
-        if let Some(mut gpu) = self.gpu.take().or_else(|| self.arriving.try_recv().ok()) {
-            match gpu.logits(graph).map(<[f32]>::to_vec) {
-                Ok(logits) => {
-                    self.gpu = Some(gpu);
-                    return logits;
-                }
-                Err(error) => log::warn!("going on with the CPU: {error}"),
-            }
+/// The nodes of a request, as one graph.
+struct Batch {
+    request: Request,
+    graph: Graph,
+    /// For each node, its number of actions, or 0 if it is too large to evaluate.
+    widths: Vec<usize>,
+}
+
+impl Batch {
+    fn new(request: Request, tableau: &mut Tableau) -> Self {
+        let (mut graph, mut widths, mut choices) = (Graph::default(), Vec::new(), Vec::new());
+        let (empty, mut applied) = (tableau.mark(), 0);
+        tableau.set_starts(request.starts.clone());
+        for &depth in &request.query.depths {
+            request.query.actions[applied..depth].iter().for_each(|&action| tableau.apply(action));
+            applied = depth;
+            tableau.legal_actions(&mut choices);
+            let part = encode_tableau(tableau, &choices).unwrap_or_default();
+            widths.push(part.actions.len());
+            graph.append(&part);
         }
-        self.cpu.logits(graph).expect("only a GPU can fail").to_vec()
+        tableau.undo_to(empty);
+        Self { request, graph, widths }
     }
 
-    fn name(&self) -> &'static str {
-        self.gpu.as_ref().unwrap_or(&self.cpu).name()
+    fn reply(self, mut logits: &[f32]) {
+        let mut take = |width| logits.split_off(..width).expect("there is one for each action");
+        let logits = self.widths.into_iter().map(|width| take(width).to_vec()).collect();
+        _ = self.request.reply_to.send(Policy { query: self.request.query, logits });
     }
 }
 
 fn serve(mut backends: Backends, inbox: Receiver<Request>, news: &News) {
-    let (mut requests, mut choices) = (inbox.into_iter().peekable(), Vec::new());
-    while let Some(matrix) = requests.peek().map(|request| request.matrix.clone()) {
+    let mut waiting = None;
+    while let Some(first) = waiting.take().or_else(|| inbox.recv().ok()) {
+        let matrix = first.matrix.clone();
         let mut tableau = Tableau::new(&matrix, Arc::default());
-        let empty = tableau.mark();
-        while let Some(Request { starts, query, reply_to, .. }) =
-            requests.next_if(|request| Arc::ptr_eq(&request.matrix, &matrix))
-        {
-            tableau.undo_to(empty);
-            tableau.set_starts(starts);
-            query.actions.iter().for_each(|&action| tableau.apply(action));
-            tableau.legal_actions(&mut choices);
-            let logits = encode(&tableau, &choices).map_or(Vec::new(), |it| backends.logits(&it));
+        let mut next = Some(Batch::new(first, &mut tableau));
+        while let Some(batch) = next.take() {
+            let mut accept = |request: Request| match Arc::ptr_eq(&request.matrix, &matrix) {
+                true => next = Some(Batch::new(request, &mut tableau)),
+                false => waiting = Some(request),
+            };
+            let mut has_next = false;
+            let logits = backends
+                .logits(&batch.graph, || has_next = inbox.try_recv().map(&mut accept).is_ok());
             if let Ok(mut backend) = news.backend.lock() {
                 *backend = Some(backends.name());
             }
-            _ = reply_to.send(Policy { query, logits });
+            batch.reply(&logits);
+            if !has_next {
+                _ = inbox.recv().map(accept);
+            }
         }
     }
 }
@@ -229,7 +202,8 @@ mod tests {
     /// Nodes are pruned and reused, and searches replaced, while policies are on their way.
     #[test]
     fn a_finite_search_visits_the_same_nodes_whatever_the_policy() {
-        let (evaluator, mut evaluations) = (Evaluator::new(Guidance::Cpu, None).unwrap(), 0);
+        let (evaluator, mut evaluations) =
+            (Evaluator::new(Guidance::Cpu, Arc::new(Model::built_in())), 0);
         for seed in seeds(60) {
             let mut generator = Generator::new(seed);
             let matrix = compile(&generator.satisfiable_problem());
@@ -241,11 +215,9 @@ mod tests {
                 let mut guide = evaluator.guide(&matrix);
                 while guided.advance(generator.rng.u64(1..4)).is_ok() {
                     guide.exchange(&mut guided);
-                    if let Some(reply) =
-                        guide.reply.as_ref().filter(|_| generator.rng.usize(..8) == 0)
-                    {
+                    if guide.in_flight > 0 && generator.rng.usize(..8) == 0 {
                         let mut arrival = channel::Select::new();
-                        arrival.recv(reply);
+                        arrival.recv(&guide.replies.1);
                         arrival.ready();
                     }
                 }
@@ -265,12 +237,13 @@ mod tests {
         let matrix = compile("cnf(a,axiom,p). cnf(b,axiom,q). cnf(c,axiom,~q).");
         let starts = Arc::from([0, 1].map(ClauseId));
         // This evaluator lacks the clauses that it will be asked about.
-        let mut guide =
-            Evaluator::new(Guidance::Cpu, None).unwrap().guide(&compile("% No clauses."));
+        let mut guide = Evaluator::new(Guidance::Cpu, Arc::new(Model::built_in()))
+            .guide(&compile("% No clauses."));
         let mut search = search(&matrix, &starts);
         search.advance(1).unwrap();
         guide.exchange(&mut search);
-        assert!(guide.reply.as_ref().unwrap().recv().is_err());
+        drop(std::mem::replace(&mut guide.replies.0, channel::bounded(1).0));
+        assert!(guide.replies.1.recv().is_err());
         guide.exchange(&mut search);
         assert!(matches!(search.advance(10), Err(End::Closed(_))));
     }

@@ -1,11 +1,20 @@
-//! The policy network, and the thread that runs it beside the search.
+//! The networks: their input, their back ends, their examples, and the thread that runs the policy
+//! beside the search.
 
+mod backend;
 mod encode;
 mod evaluator;
-pub mod examples;
-pub mod graph;
-pub mod network;
+mod graph;
+mod lesson;
+mod model;
+mod network;
+mod teach;
 mod tensors;
 
-pub use encode::examples_from;
-pub use evaluator::{Evaluator, Guidance, Guide};
+pub use backend::Guidance;
+pub use evaluator::{Evaluator, Guide};
+pub use graph::Graph;
+pub use lesson::Lesson;
+pub use model::{Model, Task};
+pub use network::{Network, Weights};
+pub use teach::{premise_lesson, tableau_lessons};

@@ -106,9 +106,12 @@ impl Tensor {
     }
 }
 
-pub fn write(format: &str, tensors: &[(&str, Tensor)]) -> Vec<u8> {
+pub fn write(format: &str, tensors: &[(impl AsRef<str>, Tensor)]) -> Vec<u8> {
     let views = tensors.iter().map(|(name, Tensor { dtype, shape, bytes })| {
-        (*name, TensorView::new(*dtype, shape.clone(), bytes).expect("the values fill the shape"))
+        (
+            name.as_ref(),
+            TensorView::new(*dtype, shape.clone(), bytes).expect("the values fill the shape"),
+        )
     });
     let metadata = [(FORMAT_KEY.to_owned(), format.to_owned())];
     safetensors::serialize(views, Some(metadata.into())).expect("the header is small and valid")

@@ -38,12 +38,14 @@ enum Stage<'a> {
 impl<'a> Attempt<'a> {
     pub fn new(workbench: &'a Workbench, entrant: Entrant, max_bytes: usize) -> Self {
         let (material, strategy) = (workbench.material(&entrant.strategy), entrant.strategy);
-        let (start_sets, mut rng) = (material.start_sets(), Rng::with_seed(workbench.seed));
+        let (start_sets, mut rng) = (material.start_sets(), Rng::with_seed(workbench.setting.seed));
         let stage = if strategy.lemmas > 0 {
             Stage::Lemmas(Box::new(Lemmas::new(&material.prepared)))
         } else {
             let starts = &start_sets[start_sets.len() - 1];
-            Stage::Search(Box::new(Search::new(material, starts, entrant, max_bytes, &mut rng)))
+            Stage::Search(Box::new(Search::new(
+                workbench, material, starts, entrant, max_bytes, &mut rng,
+            )))
         };
         let (earlier, has_discarded) = (Counters::default(), false);
         Self {
@@ -102,8 +104,14 @@ impl<'a> Attempt<'a> {
     fn begin_again(&mut self) {
         self.earlier = Counters { bytes: 0, ..self.counters() };
         let starts = self.starts().clone();
-        let search =
-            Search::new(self.material, &starts, self.entrant, self.max_bytes, &mut self.rng);
+        let search = Search::new(
+            self.workbench,
+            self.material,
+            &starts,
+            self.entrant,
+            self.max_bytes,
+            &mut self.rng,
+        );
         self.stage = Stage::Search(Box::new(search));
     }
 

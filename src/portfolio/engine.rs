@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use super::schedule::Entrant;
 use super::strategy::Engine;
-use super::workbench::Material;
+use super::workbench::{Material, Workbench};
 use crate::guidance::{Evaluator, Guide};
 use crate::search::{Backtracker, BestFirst, Counters, DepthFirst, End, Ground};
 use crate::tableau::{ClauseId, Tableau};
@@ -19,6 +19,7 @@ pub enum Search<'a> {
 
 impl<'a> Search<'a> {
     pub fn new(
+        workbench: &Workbench,
         material: &'a Material,
         starts: &Arc<[ClauseId]>,
         Entrant { strategy, share }: Entrant,
@@ -32,7 +33,9 @@ impl<'a> Search<'a> {
             Engine::BestFirst => {
                 // Discarding takes some room of its own.
                 let max_bytes = if strategy.limited { max_bytes / 4 * 3 } else { max_bytes };
-                Self::BestFirst(BestFirst::new(tableau, strategy.lambda, max_bytes, share), None)
+                let mut search = BestFirst::new(tableau, strategy.lambda, max_bytes, share);
+                workbench.priors(material).into_iter().for_each(|priors| search.follow(priors));
+                Self::BestFirst(search, None)
             }
             Engine::DepthFirst => Self::DepthFirst(DepthFirst::new(backtracker(tableau))),
             Engine::Ground => Self::Ground(Box::new(Ground::new(

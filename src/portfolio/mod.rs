@@ -13,4 +13,4 @@ mod workbench;
 pub use run::{Finding, Limits, Verdict, run};
 pub use schedule::Schedule;
 pub use strategy::{Strategy, StrategyError};
-pub use workbench::{Material, Workbench};
+pub use workbench::{Material, Setting, Workbench};

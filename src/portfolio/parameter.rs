@@ -123,3 +123,22 @@ impl Parameter for Option<Ranking> {
         })
     }
 }
+
+impl Parameter for Option<usize> {
+    fn set(&mut self, text: &str) -> Result<(), String> {
+        *self = match text {
+            "off" => None,
+            "all" => Some(usize::MAX),
+            _ => Some(text.parse().map_err(|_| "off, all, or a whole number")?),
+        };
+        Ok(())
+    }
+
+    fn show(&self) -> String {
+        match self {
+            None => "off".into(),
+            Some(usize::MAX) => "all".into(),
+            Some(count) => count.to_string(),
+        }
+    }
+}

@@ -29,11 +29,14 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    pub fn built_in() -> Self {
-        Self::of_turns(BUILT_IN.lines().filter(|line| !line.starts_with('#')).map(|line| {
+    /// Unguided, the strategies that select premises by the network would only repeat others.
+    pub fn built_in(is_guided: bool) -> Self {
+        let turns = BUILT_IN.lines().filter(|line| !line.starts_with('#')).map(|line| {
             let (until, strategy) = line.split_once(' ').expect("a turn has two fields");
-            (until.parse().expect("work is a number"), strategy.parse().expect("a valid strategy"))
-        }))
+            let strategy: Strategy = strategy.parse().expect("a valid strategy");
+            (until.parse().expect("work is a number"), strategy)
+        });
+        Self::of_turns(turns.filter(|turn| is_guided || turn.1.recipe.premises.is_none()))
     }
 
     pub(super) fn of_turns(turns: impl IntoIterator<Item = (u64, Strategy)>) -> Self {

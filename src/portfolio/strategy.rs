@@ -45,20 +45,30 @@ impl Strategy {
             engine,
             form: ClauseForm::default(),
             // Matching sees through definitions by itself.
-            recipe: Recipe { sine: None, unfold: engine != Engine::Ground },
+            recipe: Recipe { sine: None, premises: None, unfold: engine != Engine::Ground },
             refinement: Refinement::Lasting,
             lemmas: 0,
-            lambda: 1.0,
+            lambda: 0.1,
             limited: false,
             cuts: Cuts { reduction: backtracks, extension },
             matching: Matching { share: 100, ranking: None },
         }
     }
 
+    /// The search that the policy and the steps are learned for.
+    pub(crate) fn lazy(form: ClauseForm) -> Self {
+        Self { form, ..Self::plain(Engine::BestFirst) }
+    }
+
+    pub(crate) fn lambda(&self) -> f32 {
+        self.lambda
+    }
+
     /// Those that apply to its engine.
     pub(super) fn parameters(&mut self) -> Vec<(&'static str, &mut dyn Parameter)> {
         let mut parameters: Vec<(_, &mut dyn Parameter)> = vec![
             ("sine", &mut self.recipe.sine),
+            ("premises", &mut self.recipe.premises),
             ("naming", &mut self.form.premise_threshold),
             ("goal-naming", &mut self.form.goal_threshold),
             ("miniscope", &mut self.form.miniscope),

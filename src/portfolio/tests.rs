@@ -37,7 +37,7 @@ fn a_bad_strategy_names_the_fault() {
 
 #[test]
 fn the_portfolio_has_a_guided_strategy_and_a_complete_one() {
-    let all: Vec<_> = Schedule::built_in().strategies().collect();
+    let all: Vec<_> = Schedule::built_in(false).strategies().collect();
     assert!(all.iter().any(|it| it.engine == Engine::BestFirst));
     let is_complete = |it: &Strategy| {
         it.engine == Engine::DepthFirst && it.cuts == Cuts::default() && it.recipe.sine.is_none()
@@ -50,7 +50,11 @@ fn a_panic_in_one_strategy_leaves_the_others_running() {
     let problem = problem("fof(a,axiom,p). fof(g,conjecture,p).");
     let [broken, sound] = ["lazy,sine=1:1", "depth"].map(strategy);
     // The first panics, since the workbench was not made for it.
-    let workbench = Workbench::new(&problem, [sound].into_iter(), 0);
+    let workbench = Workbench::new(
+        &problem,
+        [sound].into_iter(),
+        Setting { seed: 0, model: None, network_bytes: 0 },
+    );
     let schedule = Schedule::of_turns([(1000, broken), (1000, sound)]);
     let stop = AtomicBool::new(false);
     let limits = Limits {

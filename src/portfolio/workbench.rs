@@ -5,20 +5,31 @@ use std::sync::{Arc, OnceLock};
 
 use super::Strategy;
 use crate::clausify::{Clausification, clausify_as};
+use crate::guidance::Model;
 use crate::logic::{Clause, Problem};
-use crate::prepare::{Lemmas, Prepared};
-use crate::tableau::{ClauseId, Matrix};
+use crate::prepare::{self, Lemmas, Prepared};
+use crate::tableau::{ClauseId, Layout, Matrix, Priors};
 
 pub struct Workbench<'a> {
     problem: &'a Problem,
-    pub(super) seed: u64,
+    pub(super) setting: Setting,
     /// Of strategies that need the same, the first holds it.
     shelves: Vec<Shelf>,
+}
+
+/// What all the strategies of a run have in common.
+pub struct Setting {
+    pub seed: u64,
+    /// None if guidance is off.
+    pub model: Option<Arc<Model>>,
+    /// For one pass of a network.
+    pub network_bytes: usize,
 }
 
 struct Shelf {
     strategy: Strategy,
     clausification: OnceLock<Arc<Clausification>>,
+    premise_logits: OnceLock<Option<Vec<f32>>>,
     material: OnceLock<Material>,
     with_lemmas: OnceLock<Material>,
 }
@@ -28,21 +39,23 @@ pub struct Material {
     pub clausification: Arc<Clausification>,
     pub prepared: Prepared,
     pub matrix: Arc<Matrix>,
+    priors: OnceLock<Option<Priors>>,
 }
 
 impl<'a> Workbench<'a> {
     pub fn new(
         problem: &'a Problem,
         strategies: impl Iterator<Item = Strategy>,
-        seed: u64,
+        setting: Setting,
     ) -> Self {
         let shelf = |strategy| Shelf {
             strategy,
             clausification: OnceLock::new(),
+            premise_logits: OnceLock::new(),
             material: OnceLock::new(),
             with_lemmas: OnceLock::new(),
         };
-        Self { problem, seed, shelves: strategies.map(shelf).collect() }
+        Self { problem, setting, shelves: strategies.map(shelf).collect() }
     }
 
     fn material_slot(&self, strategy: &Strategy) -> &OnceLock<Material> {
@@ -53,14 +66,40 @@ impl<'a> Workbench<'a> {
         self.material_slot(strategy).get().is_some()
     }
 
-    pub(super) fn material(&self, strategy: &Strategy) -> &Material {
+    pub fn material(&self, strategy: &Strategy) -> &Material {
         self.material_slot(strategy).get_or_init(|| {
-            let clausification = &self.shelf(strategy, |it| it.form).clausification;
-            let clausification =
-                clausification.get_or_init(|| Arc::new(clausify_as(self.problem, strategy.form)));
-            let prepared = Prepared::new(clausification, strategy.recipe);
+            let shelf = self.shelf(strategy, |it| it.form);
+            let clausify = || Arc::new(clausify_as(self.problem, strategy.form));
+            let clausification = shelf.clausification.get_or_init(clausify);
+            let evaluate = || {
+                let Setting { model, network_bytes, .. } = &self.setting;
+                let (clauses, model) = (&clausification.clause_set, model.as_ref()?);
+                model.premise_logits(clauses, &prepare::remoteness(clausification), *network_bytes)
+            };
+            let logits = strategy
+                .recipe
+                .premises
+                .and_then(|_| shelf.premise_logits.get_or_init(evaluate).as_deref());
+            let prepared = Prepared::new(clausification, strategy.recipe, logits);
             Material::new(clausification, prepared, strategy)
         })
+    }
+
+    pub fn step_logits(&self, material: &Material, layout: &Layout) -> Option<Vec<f32>> {
+        let Prepared { clause_set, remoteness, .. } = &material.prepared;
+        let model = self.setting.model.as_ref()?;
+        model.step_logits(clause_set, remoteness, layout, self.setting.network_bytes)
+    }
+
+    pub(super) fn priors<'m>(&self, material: &'m Material) -> Option<&'m Priors> {
+        self.setting.model.as_ref()?;
+        let evaluate = || {
+            let layout = Layout::new(&material.matrix);
+            let logits = self.step_logits(material, &layout)?;
+            // No weights may make the search incomplete.
+            Some(Priors::new(layout, logits.into_iter().map(|logit| logit.max(f32::MIN))))
+        };
+        material.priors.get_or_init(evaluate).as_ref()
     }
 
     pub(super) fn material_with(&self, strategy: &Strategy, lemmas: &mut Lemmas) -> &Material {
@@ -83,12 +122,12 @@ impl<'a> Workbench<'a> {
 impl Material {
     fn new(clausification: &Arc<Clausification>, prepared: Prepared, strategy: &Strategy) -> Self {
         let matrix = Arc::new(Matrix::new(&prepared.clause_set, strategy.refinement));
-        Self { clausification: clausification.clone(), prepared, matrix }
+        Self { clausification: clausification.clone(), prepared, matrix, priors: OnceLock::new() }
     }
 
     /// The start clauses that a refutation may need besides the goal's, and then those.
     /// There is always a set, and it is empty only if both are.
-    pub(super) fn start_sets(&self) -> Vec<Arc<[ClauseId]>> {
+    pub fn start_sets(&self) -> Vec<Arc<[ClauseId]>> {
         let clauses = &self.prepared.clause_set.clauses;
         let select = |wanted: &dyn Fn(&Clause) -> bool| -> Arc<[ClauseId]> {
             (0..).map(ClauseId).zip(clauses).filter(|it| wanted(it.1)).map(|it| it.0).collect()

@@ -59,6 +59,17 @@ impl Lineage {
         Some(&self.records[number.checked_sub(self.originals)?])
     }
 
+    /// The original that it descends from by last parents. Unfolding lists the unfolded clause last.
+    pub fn origin(&self, mut number: usize) -> Option<usize> {
+        while let Some(record) = self.record(number) {
+            number = match record {
+                Record::Instance(parent) => parent.clause,
+                Record::Lemma(lemma) => lemma.parents.last()?.clause,
+            };
+        }
+        Some(number)
+    }
+
     /// The lemma with this number, unless it only restates its one parent.
     pub fn lemma(&self, number: usize, from_goal: bool) -> Option<Traced> {
         let Record::Lemma(Lemma { literals, parents }) = self.record(number)? else { return None };

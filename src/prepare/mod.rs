@@ -15,15 +15,14 @@ use crate::clausify::Clausification;
 use crate::logic::{Claim, ClauseSet, Instance, Signature};
 pub use lemmas::Lemmas;
 use lineage::{Lineage, Traced};
-pub use select::Sine;
-
-const REMOTENESS_TOLERANCE: f32 = 1.5;
-const MAX_REMOTENESS: u32 = 4;
+pub use select::{Sine, remoteness};
 
 /// What to do to the clauses.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Recipe {
     pub sine: Option<Sine>,
+    /// If given, the network's priors order and rank the clauses, and only so many are kept.
+    pub premises: Option<usize>,
     /// Whether to replace functions that unit equations define.
     pub unfold: bool,
 }
@@ -41,24 +40,23 @@ pub struct Prepared {
 }
 
 impl Prepared {
-    pub fn new(source: &Clausification, recipe: Recipe) -> Self {
+    /// `logits` are the network's, one for each clause, if the recipe wants them and they can be had.
+    pub fn new(source: &Clausification, recipe: Recipe, logits: Option<&[f32]>) -> Self {
         let ClauseSet { signature, clauses: all } = &source.clause_set;
-        let selected: Vec<_> = match recipe.sine {
-            Some(Sine { tolerance, depth }) => {
-                let rounds = select::rounds(source, tolerance);
-                (0..all.len())
-                    .filter(|&it| rounds[it].is_some_and(|round| round <= depth))
-                    .collect()
-            }
-            None => (0..all.len()).collect(),
+        let mut selected: Vec<_> = (0..all.len()).collect();
+        if let Some(Sine { tolerance, depth }) = recipe.sine {
+            let rounds = select::rounds(source, tolerance);
+            selected.retain(|&it| rounds[it].is_some_and(|round| round <= depth));
+        }
+        let remoteness = match logits.zip(recipe.premises) {
+            Some((logits, count)) => select::by_priors(all, logits, count, &mut selected),
+            None => remoteness(source),
         };
-        let is_whole = selected.len() == all.len();
-        let rounds = select::rounds(source, REMOTENESS_TOLERANCE);
-        let mut lineage = Lineage::new(all.len());
+        let (is_whole, mut lineage) = (selected.len() == all.len(), Lineage::new(all.len()));
         let traced = |number: usize| Traced {
             clause: all[number].clone(),
             number,
-            remoteness: rounds[number].map_or(MAX_REMOTENESS, |it| it.min(MAX_REMOTENESS)),
+            remoteness: remoteness[number],
         };
         let substituted = |number| simplify::substitute(traced(number), &mut lineage);
         let mut clauses: Vec<_> = selected.into_iter().filter_map(substituted).collect();
@@ -83,6 +81,11 @@ impl Prepared {
             number: self.numbers[index],
             remoteness: self.remoteness[index],
         })
+    }
+
+    /// The problem's clause that this one is a simpler form of.
+    pub fn origin(&self, clause: usize) -> Option<usize> {
+        self.lineage.origin(self.numbers[clause])
     }
 
     /// Restates a refutation of the prepared clauses as one of the problem's.

@@ -1,7 +1,12 @@
-//! Premise selection by Hoder and Voronkov's SInE.
+//! Premise selection: by Hoder and Voronkov's SInE, or by a network's priors.
 
 use crate::clausify::Clausification;
-use crate::logic::{Origin, Symbol};
+use crate::logic::{Clause, Origin, Symbol};
+
+const REMOTENESS_TOLERANCE: f32 = 1.5;
+const MAX_REMOTENESS: u32 = 4;
+/// Puts the network's surprise at a clause on about the scale of SInE's rounds.
+const ROUNDS_A_NAT: f32 = 0.7;
 
 /// A formula is selected by any of its rarest symbols, starting from those of the goal.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -10,6 +15,28 @@ pub struct Sine {
     pub tolerance: f32,
     /// How many rounds the selection spreads for.
     pub depth: u32,
+}
+
+/// For each clause, how many rounds lie between it and the goal, up to a few.
+pub fn remoteness(source: &Clausification) -> Vec<u32> {
+    let capped = |round: Option<u32>| round.map_or(MAX_REMOTENESS, |it| it.min(MAX_REMOTENESS));
+    rounds(source, REMOTENESS_TOLERANCE).into_iter().map(capped).collect()
+}
+
+/// Orders `selected` from the likeliest clause down, and keeps the goal's and `count` others.
+/// Returns each clause's remoteness.
+pub fn by_priors(
+    clauses: &[Clause],
+    logits: &[f32],
+    count: usize,
+    selected: &mut Vec<usize>,
+) -> Vec<u32> {
+    let logit = |it: usize| if clauses[it].from_goal { f32::INFINITY } else { logits[it] };
+    selected.sort_by(|&a, &b| logit(b).total_cmp(&logit(a)));
+    let goals = selected.partition_point(|&it| clauses[it].from_goal);
+    selected.truncate(goals.saturating_add(count));
+    let surprise = |clause: usize| (-logit(clause)).exp().ln_1p();
+    (0..clauses.len()).map(|it| (ROUNDS_A_NAT * surprise(it)).round().min(16.0) as u32).collect()
 }
 
 /// For each clause, the round that selects its formula, if any does. Without a goal, all are 0.

@@ -3,10 +3,10 @@ use crate::clausify::clausify;
 use crate::logic::Print;
 use crate::testing::problem;
 
-const PLAIN: Recipe = Recipe { sine: None, unfold: false };
+const PLAIN: Recipe = Recipe { sine: None, premises: None, unfold: false };
 
 fn prepared(text: &str, recipe: Recipe) -> Prepared {
-    Prepared::new(&clausify(&problem(text)), recipe)
+    Prepared::new(&clausify(&problem(text)), recipe, None)
 }
 
 fn clauses(prepared: &Prepared) -> Vec<String> {
@@ -88,4 +88,14 @@ fn a_definition_is_unfolded_unless_it_is_circular_or_loses_a_variable() {
     let unfolded = clauses(&prepared(text, Recipe { unfold: true, ..PLAIN }));
     let kept = ["f(X0) = g(f(X0),X0)", "h(X0) = g(X0,g(X1,X1))"];
     assert_eq!(unfolded, [kept[0], kept[1], "pair(h(X0),pair(b,a)) != f(X0)"]);
+}
+
+#[test]
+fn priors_keep_the_goal_and_the_likeliest_premises() {
+    let text = "cnf(a,axiom,a = b). cnf(c,axiom,c = d). cnf(e,axiom,e = f).
+        cnf(g,negated_conjecture,a != f).";
+    let (recipe, logits) = (Recipe { premises: Some(2), ..PLAIN }, [-3.0, -9.0, 5.0, -20.0]);
+    let prepared = Prepared::new(&clausify(&problem(text)), recipe, Some(&logits));
+    assert_eq!(clauses(&prepared), ["a != f", "e = f", "a = b"]);
+    assert_eq!((prepared.remoteness, prepared.is_whole), (vec![0, 0, 2], false));
 }

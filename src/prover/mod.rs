@@ -1,5 +1,6 @@
 //! From a problem to its status: clausify, search, check.
 
+mod lessons;
 mod picture;
 mod statistics;
 #[cfg(test)]
@@ -13,11 +14,13 @@ use std::time::{Duration, Instant};
 
 pub use statistics::Statistics;
 
-use crate::guidance::examples::Example;
-use crate::guidance::network::Weights;
-use crate::guidance::{self, Evaluator, Guidance};
+use lessons::Core;
+
+use crate::guidance::{Evaluator, Guidance, Model};
 use crate::logic::Problem;
-use crate::portfolio::{self, Finding, Limits, Material, Schedule, Strategy, Verdict, Workbench};
+use crate::portfolio::{
+    self, Finding, Limits, Material, Schedule, Setting, Strategy, Verdict, Workbench,
+};
 use crate::proof::{self, Proof};
 use crate::stack;
 use crate::status::Status;
@@ -43,12 +46,22 @@ pub struct Options {
     pub guidance: Guidance,
     /// Set from another thread to end the search, with [`Status::User`].
     pub stop: Arc<AtomicBool>,
-    /// A policy in place of the compiled-in one.
-    pub(crate) weights: Option<Arc<Weights>>,
+    /// Networks in place of the compiled-in ones.
+    pub(crate) model: Option<Arc<Model>>,
     /// Tells the size of the process's heap.
     pub(crate) heap: Option<fn() -> usize>,
-    pub(crate) collect_examples: bool,
     pub(crate) draw_proof: bool,
+}
+
+impl Options {
+    fn setting(&self) -> Setting {
+        let model = || self.model.clone().unwrap_or_else(|| Arc::new(Model::built_in()));
+        Setting {
+            seed: self.seed,
+            model: (self.guidance != Guidance::Off).then(model),
+            network_bytes: self.memory_limit.map_or(usize::MAX, |bytes| bytes / 4),
+        }
+    }
 }
 
 /// How a run ended.
@@ -59,8 +72,8 @@ pub struct Outcome {
     pub proof: Option<Proof>,
     /// What the search did.
     pub statistics: Statistics,
-    /// The proof's choices, if they were asked for.
-    pub(crate) examples: Vec<Example>,
+    /// The clauses that the proof used.
+    pub(crate) core: Option<Core>,
     /// The proof in Graphviz syntax, if it was asked for.
     pub(crate) picture: Option<String>,
 }
@@ -86,10 +99,13 @@ pub fn prove(problem: &Problem, options: &Options) -> Result<Outcome, ProveError
 
 fn prove_in_place(problem: &Problem, options: &Options) -> Result<Outcome, ProveError> {
     let (began, cores) = (Instant::now(), options.cores.map_or(1, NonZeroUsize::get));
-    let schedule =
-        options.strategy.map_or_else(Schedule::built_in, |it| Schedule::alone(it, cores));
-    let workbench = Workbench::new(problem, schedule.strategies(), options.seed);
-    let evaluator = Evaluator::new(options.guidance, options.weights.clone());
+    let schedule = options.strategy.map_or_else(
+        || Schedule::built_in(options.guidance != Guidance::Off),
+        |it| Schedule::alone(it, cores),
+    );
+    let setting = options.setting();
+    let evaluator = setting.model.clone().map(|model| Evaluator::new(options.guidance, model));
+    let workbench = Workbench::new(problem, schedule.strategies(), setting);
     let limits = Limits {
         deadline: options.deadline,
         bytes: options.memory_limit.unwrap_or(usize::MAX),
@@ -110,8 +126,7 @@ fn prove_in_place(problem: &Problem, options: &Options) -> Result<Outcome, Prove
     evaluator.map_or(Ok(()), |it| it.await_gpu()).map_err(ProveError::Gpu)?;
 
     let status = status(problem, &report.verdict);
-    let mut outcome =
-        Outcome { status, proof: None, statistics, examples: Vec::new(), picture: None };
+    let mut outcome = Outcome { status, proof: None, statistics, core: None, picture: None };
     if let Verdict::Refuted(strategy, material, finding) = report.verdict {
         outcome.statistics.winner = Some(strategy);
         outcome.add_proof(problem, material, finding, options)?;
@@ -128,7 +143,7 @@ impl Outcome {
     fn add_proof(
         &mut self,
         problem: &Problem,
-        Material { clausification, prepared, matrix }: &Material,
+        material @ Material { clausification, prepared, matrix, .. }: &Material,
         finding: Finding,
         options: &Options,
     ) -> Result<(), ProveError> {
@@ -136,16 +151,15 @@ impl Outcome {
             Finding::Instances(instances) => instances,
             Finding::Tableau { starts, actions } => {
                 let tableau = || Tableau::new(matrix, starts.clone());
-                if options.collect_examples {
-                    self.examples = guidance::examples_from(tableau(), &actions);
-                }
                 let draw = || picture::of_tableau(&matrix.signature, &tableau().vertices(&actions));
                 self.picture = options.draw_proof.then(draw);
                 tableau().instances(&actions)
             }
         };
         self.statistics.proof_instances = instances.len();
-        let proof = proof::certify(problem, clausification, &prepared.claim(instances));
+        let claim = prepared.claim(instances);
+        self.core = Some(Core::new(material, &claim));
+        let proof = proof::certify(problem, clausification, &claim);
         let proof = self.proof.insert(proof.map_err(|flaw| ProveError::Flaw(flaw.to_string()))?);
         if options.draw_proof && self.picture.is_none() {
             self.picture = Some(picture::of_derivation(proof));

@@ -15,7 +15,12 @@ fn alone(strategy: &str, steps: u64) -> Options {
 }
 
 fn random_options(rng: &mut fastrand::Rng, steps: u64) -> Options {
-    Options { cores: NonZeroUsize::new(rng.usize(1..3)), ..alone(&strategy_text(rng), steps) }
+    let guidance = if rng.bool() { Guidance::Cpu } else { Guidance::Off };
+    Options {
+        cores: NonZeroUsize::new(rng.usize(1..3)),
+        guidance,
+        ..alone(&strategy_text(rng), steps)
+    }
 }
 
 /// Any proof must also pass the check once it is printed.
@@ -183,6 +188,21 @@ fn each_engine_proves_the_examples() {
             assert_eq!(status_of(text, &alone(strategy, 3_000_000)), Status::Theorem, "{strategy}");
         }
     }
+}
+
+#[test]
+fn a_ground_proof_teaches_every_network_without_its_unused_clauses() {
+    let problem = problem(
+        "cnf(s,negated_conjecture,~q(a)). cnf(short,axiom,q(X) | ~r(X)). cnf(r,axiom,r(b)).
+        cnf(long,axiom,q(X) | ~p(f(X))). cnf(p,axiom,p(f(a))).",
+    );
+    let options = alone("ground", 1_000);
+    let lessons = prove(&problem, &options).unwrap().core.unwrap().lessons(&problem, &options);
+    let taken = |lesson: &crate::guidance::Lesson| -> Vec<_> {
+        lesson.examples.iter().flat_map(|it| &it.decisions).map(|it| it.taken).collect()
+    };
+    let found: Vec<_> = lessons.iter().map(|(task, lesson)| (task.name(), taken(lesson))).collect();
+    assert_eq!(found, [("premises", vec![1, 0, 0, 1, 1]), ("policy", vec![1]), ("steps", vec![1])]);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 //!
 //! The search keeps one *line* from the root to the current leaf, and the tableau at its end. It
 //! climbs only until no better leaf lies outside, so of equally good leaves it takes a near one.
+//! Under priors, leaves that are nearly as good count as equal.
 //!
 //! Invariant: scores are exact off the line, and are refreshed on it while climbing.
 
@@ -10,7 +11,12 @@ use std::sync::Arc;
 
 use super::tree::{DEAD, Leaders, Node, NodeId, SCORE_UNIT, Score, Tree, WORST};
 use super::{Counters, End};
-use crate::tableau::{Action, Choice, ClauseId, Mark, Tableau};
+use crate::tableau::{Action, Choice, ClauseId, Mark, Priors, Tableau};
+
+/// Priors leave no ties, so without slack the search would spend its time moving between leaves.
+const SLACK: Score = (2.5 * SCORE_UNIT) as Score;
+/// More would be evaluated too late to matter, and fewer would leave the evaluator waiting.
+const NODES_A_QUERY: usize = 4;
 
 /// A node on the line.
 struct Stop {
@@ -48,10 +54,12 @@ fn way_to_child(way: u64, rank: u32) -> u64 {
     (way.rotate_left(32) ^ (u64::from(rank) + 1)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
-/// A node that lacks a policy.
+/// Nodes on one way from the root that lack a policy.
 pub struct Query {
-    /// The actions that lead there from the empty tableau.
+    /// The actions that lead from the empty tableau to the last of them.
     pub actions: Vec<Action>,
+    /// How many of those lead to each, in rising order.
+    pub depths: Vec<usize>,
     /// The same way, by rank among siblings. Unlike an index it cannot come to mean another node
     /// when pruned ones are reused.
     ranks: Vec<u32>,
@@ -60,8 +68,8 @@ pub struct Query {
 /// The answer to a [`Query`].
 pub struct Policy {
     pub query: Query,
-    /// One for each legal action, or none to leave the node as it is.
-    pub logits: Vec<f32>,
+    /// For each node, one for each legal action, or none to leave it as it is.
+    pub logits: Vec<Vec<f32>>,
 }
 
 pub struct BestFirst<'a> {
@@ -72,7 +80,13 @@ pub struct BestFirst<'a> {
     /// `λ`, as a score.
     size_penalty: Score,
     share: Share,
+    /// The policy at nodes that the network has yet to reach. Without it, `π` is 1.
+    priors: Option<&'a Priors>,
+    /// How much better a leaf elsewhere must be, for the search to move there.
+    slack: Score,
     choices: Vec<Choice>,
+    /// `ln π` of each of them.
+    policy: Vec<f32>,
     counters: Counters,
 }
 
@@ -91,9 +105,17 @@ impl<'a> BestFirst<'a> {
             tableau,
             tree: Tree::new(max_bytes),
             size_penalty: (lambda * SCORE_UNIT) as Score,
+            priors: None,
+            slack: 0,
             choices: Vec::new(),
+            policy: Vec::new(),
             counters: Counters::default(),
         }
+    }
+
+    pub fn follow(&mut self, priors: &'a Priors) {
+        self.priors = Some(priors);
+        self.slack = SLACK;
     }
 
     pub fn counters(&self) -> Counters {
@@ -138,12 +160,23 @@ impl<'a> BestFirst<'a> {
         }
         let Stop { node: leaf, breadth, way, .. } = *self.last();
         let deals = breadth.is_some_and(|it| it * self.choices.len() as u64 >= Share::BREADTH);
-        let children = self.choices.iter().enumerate().map(|(rank, choice)| {
-            if deals && !self.share.holds(way_to_child(way, rank as u32)) {
-                return Node::leaf(choice.action, DEAD);
+        match self.priors {
+            Some(priors) => priors.policy(
+                &self.tableau,
+                self.choices.iter().map(|it| it.action),
+                &mut self.policy,
+            ),
+            None => self.policy.resize(self.policy.len().max(self.choices.len()), 0.0),
+        }
+        let children = self.choices.iter().zip(&self.policy).enumerate();
+        let children = children.map(|(rank, (choice, &prior))| {
+            if prior == f32::NEG_INFINITY
+                || deals && !self.share.holds(way_to_child(way, rank as u32))
+            {
+                return Node::dead(choice.action);
             }
             let cost = i64::from(self.size_penalty) * i64::from(choice.size);
-            Node::leaf(choice.action, (-cost).max(WORST.into()) as Score)
+            Node::leaf(choice.action, prior, (-cost).max(WORST.into()) as Score)
         });
         self.tree.expand(leaf, children).map_err(|_| End::OutOfMemory)
     }
@@ -166,7 +199,7 @@ impl<'a> BestFirst<'a> {
         loop {
             let Stop { node, rival, .. } = *self.last();
             match self.tree.refresh(node) {
-                Some(leaders) if self.tree[node].score >= rival => return Ok(leaders),
+                Some(leaders) if self.tree[node].score >= rival - self.slack => return Ok(leaders),
                 _ if node == Tree::ROOT => return Err(End::Exhausted),
                 _ => self.line.pop(),
             };
@@ -200,30 +233,36 @@ impl<'a> BestFirst<'a> {
         self.line[1..stops].iter().map(|stop| self.tree[stop.node].action)
     }
 
-    /// The first node on the way to the best leaf that has a choice to make and no policy.
-    pub fn query(&self) -> Option<Query> {
-        let depth = self.line.iter().position(|stop| {
-            let mut alive = self.tree.children(stop.node).iter().filter(|child| !child.is_dead());
-            !self.tree[stop.node].evaluated && alive.nth(1).is_some()
-        })?;
-        let steps = self.line[..=depth].windows(2);
-        Some(Query {
-            actions: self.actions(depth + 1).collect(),
-            ranks: steps.map(|step| self.tree.rank(step[0].node, step[1].node)).collect(),
-        })
+    /// The first nodes on the way to the best leaf that have a choice to make, and that no earlier
+    /// query has asked about.
+    pub fn query(&mut self) -> Option<Query> {
+        let wants_policy = |&depth: &usize| {
+            let node = self.line[depth].node;
+            let mut alive = self.tree.children(node).iter().filter(|child| !child.is_dead());
+            !self.tree[node].is_asked && alive.nth(1).is_some()
+        };
+        let depths: Vec<_> =
+            (0..self.line.len()).filter(wants_policy).take(NODES_A_QUERY).collect();
+        let steps = self.line[..=*depths.last()?].windows(2);
+        let ranks: Vec<_> = steps.map(|step| self.tree.rank(step[0].node, step[1].node)).collect();
+        depths.iter().for_each(|&depth| self.tree.mark_asked(self.line[depth].node));
+        Some(Query { actions: self.actions(ranks.len() + 1).collect(), depths, ranks })
     }
 
-    /// Writes a policy into the tree, unless its node has been pruned, and moves to the leaf that
-    /// is now the best.
+    /// Writes a policy into those of its nodes that have not been pruned, and moves to the leaf
+    /// that is now the best.
     pub fn annotate(&mut self, Policy { query, logits }: Policy) {
-        self.counters.evaluations += u64::from(!logits.is_empty());
+        self.counters.evaluations += logits.iter().filter(|it| !it.is_empty()).count() as u64;
+        self.retreat_to_root();
         let mut way = vec![Tree::ROOT];
         for rank in query.ranks {
-            let Some(child) = self.tree[way[way.len() - 1]].child(rank) else { return };
+            let Some(child) = self.tree[way[way.len() - 1]].child(rank) else { break };
             way.push(child);
         }
-        self.retreat_to_root();
-        self.tree.annotate(way[way.len() - 1], &logits);
+        way.pop_if(|last| self.tree[*last].is_leaf());
+        for (depth, logits) in query.depths.into_iter().zip(logits).filter(|it| it.0 < way.len()) {
+            self.tree.annotate(way[depth], &logits);
+        }
         for &node in way.iter().rev() {
             self.tree.refresh(node);
         }

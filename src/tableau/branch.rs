@@ -21,6 +21,10 @@ impl Literal {
         Self { atom: self.atom.shifted(offset), ..self }
     }
 
+    pub fn negated(self) -> Self {
+        Self { positive: !self.positive, ..self }
+    }
+
     pub fn is_equation(self) -> bool {
         self.is_equality && self.positive
     }
@@ -237,7 +241,6 @@ impl Branch {
         let (refuted, home) = (self.first_literal(level), self.frames[level].home);
         let index = self.lemmas.len() as u32;
         let previous = std::mem::replace(&mut self.edit(home as usize).latest_lemma, index);
-        let literal = Literal { positive: !refuted.positive, ..refuted };
-        self.lemmas.push(Lemma { literal, home, previous });
+        self.lemmas.push(Lemma { literal: refuted.negated(), home, previous });
     }
 }

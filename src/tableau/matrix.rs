@@ -117,6 +117,10 @@ impl Matrix {
         self.can_rewrite
     }
 
+    pub fn clauses(&self) -> impl Iterator<Item = ClauseId> + use<> {
+        (0..self.clauses.len() as u32).map(ClauseId)
+    }
+
     pub fn clause(&self, id: ClauseId) -> &Clause {
         &self.clauses[id.0 as usize]
     }

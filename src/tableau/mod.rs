@@ -11,6 +11,7 @@ mod cursor;
 mod index;
 mod matrix;
 mod order;
+mod priors;
 mod replay;
 mod rules;
 mod terms;
@@ -22,7 +23,8 @@ use std::sync::Arc;
 pub use action::{Action, Rule};
 pub use branch::Literal;
 pub use cursor::{Cursor, Reach};
-pub use matrix::{ClauseId, Matrix, Refinement};
+pub use matrix::{ClauseId, LiteralId, Matrix, Refinement};
+pub use priors::{Layout, Priors, Slot};
 pub use replay::Vertex;
 pub use terms::{Term, Terms, Variable};
 

@@ -35,6 +35,11 @@ impl Term {
         (self.node == Self::VARIABLE).then_some(self.offset)
     }
 
+    /// Of an application. Every copy of a stored term has the same.
+    pub fn stored_node(self) -> usize {
+        self.node as usize
+    }
+
     /// The same term in the clause copy whose variables start at `offset`.
     pub fn shifted(self, offset: Variable) -> Self {
         Self { node: self.node, offset: self.offset + offset }

@@ -163,8 +163,8 @@ fn problems_with_one_name_keep_their_own_examples() {
     let folder = Folder::new();
     folder.write("a/x.p", THEOREM);
     folder.write("b/x.p", THEOREM.replace("socrates", "son(of,sophroniscus)"));
-    assert_eq!(folder.run("batch a b --strategy lazy --examples examples").code, Some(0));
-    assert_eq!(fs::read_dir(folder.path("examples")).unwrap().count(), 2);
+    assert_eq!(folder.run("batch a b --examples examples").code, Some(0));
+    assert_eq!(fs::read_dir(folder.path("examples/premises")).unwrap().count(), 2);
 }
 
 #[test]

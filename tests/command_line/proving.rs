@@ -135,12 +135,13 @@ fn includes_are_found_in_include_dirs_and_then_under_tptp() {
 #[test]
 fn examples_are_saved_for_proofs_only() {
     let folder = Folder::new();
-    let files = || fs::read_dir(folder.path("new/examples")).unwrap().count();
+    let files = |below| fs::read_dir(folder.path("new/examples").join(below)).unwrap().count();
     folder.run("endless.p --step-limit 10 --examples new/examples");
-    assert_eq!(files(), 0);
-    assert_eq!(folder.run("theorem.p --strategy lazy --examples new/examples").status(), "Theorem");
-    assert_eq!(files(), 1);
-    let bytes = fs::read(folder.path("new/examples/theorem.safetensors")).unwrap();
-    assert!(!safetensors::SafeTensors::deserialize(&bytes).unwrap().is_empty());
+    assert_eq!(files(""), 0);
+    for strategy in ["ground", "lazy"] {
+        let run = folder.run(&format!("theorem.p --strategy {strategy} --examples new/examples"));
+        assert_eq!(run.status(), "Theorem");
+        assert_eq!(["policy", "steps", "premises"].map(files), [1; 3]);
+    }
     assert_eq!(folder.run("theorem.p --examples endless.p").status(), "OSError");
 }

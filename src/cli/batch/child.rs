@@ -76,7 +76,9 @@ impl Launcher {
         arguments.push("--statistics".into());
 
         let program = own_program().map_err(cannot_run)?;
-        let patience = common.time_limit().map_or(Duration::MAX, |limit| limit + BACKSTOP);
+        // Making examples may take the time limit again.
+        let limits = 1 + u32::from(proving.examples.is_some());
+        let patience = common.time_limit().map_or(Duration::MAX, |it| it * limits + BACKSTOP);
         Ok(Self { program, arguments, options, patience })
     }
 

@@ -93,6 +93,10 @@ impl Cpu {
                 self.run_blocks::<_, 6, 4>(simd, plan)
             }
             #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx512(simd) if width.is_multiple_of(2) => {
+                self.run_blocks::<_, 12, 2>(simd, plan)
+            }
+            #[cfg(target_arch = "x86_64")]
             InstructionSet::Avx512(simd) => self.run_blocks::<_, 12, 1>(simd, plan),
             #[cfg(target_arch = "x86_64")]
             InstructionSet::Avx2(simd) => self.run_blocks::<_, 6, 1>(simd, plan),
@@ -113,7 +117,8 @@ impl Cpu {
         simd.enable(
             #[inline(always)]
             || match self.width {
-                // A copy of the code for the built-in policy, in which the width is a constant.
+                // Copies of the code for the usual widths, in which that is a constant.
+                2 => self.blocks(Tile::<S, ROWS, COLUMNS> { simd, width: 2 }, plan),
                 4 => self.blocks(Tile::<S, ROWS, COLUMNS> { simd, width: 4 }, plan),
                 width => self.blocks(Tile::<S, ROWS, COLUMNS> { simd, width }, plan),
             },

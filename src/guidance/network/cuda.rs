@@ -105,14 +105,24 @@ impl Cuda {
         Ok(cuda)
     }
 
-    pub fn evaluate(&mut self, plan: &Plan, logits: &mut [f32]) -> Result<(), GpuError> {
+    pub fn evaluate(
+        &mut self,
+        plan: &Plan,
+        logits: &mut [f32],
+        meanwhile: impl FnOnce(),
+    ) -> Result<(), GpuError> {
         if logits.is_empty() {
             return Ok(()); // The driver refuses an empty launch.
         }
-        self.run(plan, logits).map_err(GpuError::from_driver)
+        self.run(plan, logits, meanwhile).map_err(GpuError::from_driver)
     }
 
-    fn run(&mut self, plan: &Plan, logits: &mut [f32]) -> Result<(), DriverError> {
+    fn run(
+        &mut self,
+        plan: &Plan,
+        logits: &mut [f32],
+        meanwhile: impl FnOnce(),
+    ) -> Result<(), DriverError> {
         let stream = &self.stream;
         let arrays =
             [&plan.kinds, &plan.actions, &plan.adjacency.starts, &plan.adjacency.neighbours];
@@ -156,6 +166,7 @@ impl Cuda {
         // SAFETY: the arguments are the kernel's, and the last block wrote each action's row.
         unsafe { launch.launch(grid(count.div_ceil(THREADS), 1)) }?;
 
+        meanwhile();
         stream.memcpy_dtoh(&self.logits.slice(..logits.len()), logits)?;
         stream.synchronize()
     }

@@ -1,4 +1,4 @@
-//! The policy network: a graph goes in, and one logit for each action comes out.
+//! A network: a graph goes in, and one logit for each action comes out.
 
 mod cpu;
 #[allow(unsafe_code)]
@@ -17,7 +17,7 @@ use cpu::{Cpu, InstructionSet};
 use cuda::Cuda;
 use plan::Plan;
 
-/// A policy network on one back end, with the buffers that it reuses between graphs.
+/// A network on one back end, with the buffers that it reuses between graphs.
 pub struct Network {
     backend: Backend,
     blocks: usize,
@@ -61,11 +61,20 @@ impl Network {
 
     /// One logit for each of `graph.actions`. Huge weights can make them infinite or NaN.
     pub fn logits(&mut self, graph: &Graph) -> Result<&[f32], GpuError> {
+        self.logits_while(graph, || {})
+    }
+
+    /// Likewise, and a GPU lets this thread do `meanwhile` as it computes.
+    pub(crate) fn logits_while(
+        &mut self,
+        graph: &Graph,
+        meanwhile: impl FnOnce(),
+    ) -> Result<&[f32], GpuError> {
         self.plan.rebuild(graph, self.blocks);
         self.logits.resize(graph.actions.len(), 0.0);
         match &mut self.backend {
             Backend::Cpu(cpu) => cpu.evaluate(&self.plan, &mut self.logits),
-            Backend::Cuda(cuda) => cuda.evaluate(&self.plan, &mut self.logits)?,
+            Backend::Cuda(cuda) => cuda.evaluate(&self.plan, &mut self.logits, meanwhile)?,
         }
         Ok(&self.logits)
     }

@@ -4,7 +4,7 @@
 //! logit in the last `d` blocks. Nodes are renumbered by that distance, which makes those that a
 //! block must update a prefix of them all.
 
-use crate::guidance::graph::{Graph, Kind};
+use crate::guidance::graph::{Graph, KINDS};
 
 const UNSEEN: u32 = u32::MAX;
 
@@ -44,7 +44,7 @@ impl Adjacency {
     }
 }
 
-/// Every kind is below [`Kind::COUNT`]. Actions are nodes that the last block updates, and the
+/// Every kind is below [`KINDS`]. Actions are nodes that the last block updates, and the
 /// neighbours of a node that one block updates are updated by the block before, or embedded.
 #[derive(Default)]
 pub struct Plan {
@@ -87,7 +87,7 @@ impl Plan {
 
         kinds.clear();
         kinds.extend(numbering.old.iter().map(|&old| u32::from(graph.kinds[old as usize])));
-        assert!(kinds.iter().all(|&kind| (kind as usize) < Kind::COUNT));
+        assert!(kinds.iter().all(|&kind| (kind as usize) < KINDS));
     }
 }
 

@@ -1,5 +1,5 @@
 use super::*;
-use crate::tableau::{ClauseId, Matrix, Refinement};
+use crate::tableau::{ClauseId, Layout, Matrix, Refinement, Slot};
 use crate::testing::{Generator, seeds, verbatim_clauses};
 
 /// The greatest `Σ ln π − λ·g` of any live leaf below `node`, from the priors and sizes alone.
@@ -36,9 +36,13 @@ fn the_best_leaf_is_expanded_however_late_policies_arrive() {
             if generator.rng.bool() && !pending.is_empty() {
                 let query = pending.swap_remove(generator.rng.usize(..pending.len()));
                 let (mut tableau, mut choices) = (empty(), Vec::new());
-                query.actions.iter().for_each(|&action| tableau.apply(action));
-                tableau.legal_actions(&mut choices);
-                let logits = choices.iter().map(|_| 6.0 * generator.rng.f32()).collect();
+                let (mut applied, mut logits) = (0, Vec::new());
+                for &depth in &query.depths {
+                    query.actions[applied..depth].iter().for_each(|&action| tableau.apply(action));
+                    applied = depth;
+                    tableau.legal_actions(&mut choices);
+                    logits.push(choices.iter().map(|_| 6.0 * generator.rng.f32()).collect());
+                }
                 search.annotate(Policy { query, logits });
                 annotations += 1;
             }
@@ -65,10 +69,32 @@ fn a_policy_becomes_log_probabilities() {
     search.advance(2).unwrap();
     let query = search.query().unwrap();
     assert_eq!(query.actions.len(), 1, "the root has no choice to make");
-    search.annotate(Policy { query, logits: vec![5.0, 5.0 + 3f32.ln()] });
+    search.annotate(Policy { query, logits: vec![vec![5.0, 5.0 + 3f32.ln()]] });
     let priors = search.tree.children(search.line[1].node).iter().map(|child| child.prior);
     assert_eq!(priors.collect::<Vec<_>>(), [0.25f32, 0.75].map(|p| (p.ln() * SCORE_UNIT) as i16));
     assert_eq!(search.tree.rank(search.line[1].node, search.last().node), 1);
+}
+
+#[test]
+fn priors_steer_the_search_and_can_forbid_a_clause() {
+    let goal = format!("{}a{}", "g(".repeat(12), ")".repeat(12));
+    let text = format!("{ENDLESS} cnf(n,axiom,~p({goal})).");
+    let matrix = Matrix::new(&verbatim_clauses(&text), Refinement::Lasting);
+    let end = |logit_of_g| {
+        let layout = Layout::new(&matrix);
+        let is_g = |slot: &Slot| slot.clause(&matrix) == Some(ClauseId(2));
+        let logits = layout.slots.iter().map(|it| if is_g(it) { logit_of_g } else { 0.0 });
+        let (logits, tableau) =
+            (Vec::from_iter(logits), Tableau::new(&matrix, [ClauseId(0)].into()));
+        let priors = Priors::new(layout, logits);
+        let mut search = BestFirst::new(tableau, 0.1, usize::MAX, Share::WHOLE);
+        search.follow(&priors);
+        (search.advance(100).is_err(), search.tableau.branch().depth())
+    };
+    assert_eq!(end(9.0), (true, 13));
+    assert!(!end(0.0).0);
+    // Only the chain of `f` is left, so the search goes straight down.
+    assert_eq!(end(f32::NEG_INFINITY), (false, 100));
 }
 
 #[test]

@@ -30,16 +30,28 @@ pub struct Node {
     child_count: u32,
     /// `prior` plus the best score among the children, or plus the leaf's own value.
     pub score: Score,
-    /// `ln π` of the action; 0 until the parent is evaluated.
+    /// `ln π` of the action.
     pub prior: i16,
-    pub evaluated: bool,
+    /// Whether the evaluator has been asked for its children's priors.
+    pub is_asked: bool,
 }
 
 const _: () = assert!(size_of::<Node>() == 24);
 
+/// The cast saturates, so every action keeps a positive probability.
+fn fixed_point(log_probability: f32) -> i16 {
+    (log_probability * SCORE_UNIT) as i16
+}
+
 impl Node {
-    pub fn leaf(action: Action, score: Score) -> Self {
-        Self { action, first_child: 0, child_count: 0, score, prior: 0, evaluated: false }
+    #[inline]
+    pub fn leaf(action: Action, log_probability: f32, value: Score) -> Self {
+        let prior = fixed_point(log_probability);
+        Self { score: value + Score::from(prior), prior, ..Self::dead(action) }
+    }
+
+    pub fn dead(action: Action) -> Self {
+        Self { action, first_child: 0, child_count: 0, score: DEAD, prior: 0, is_asked: false }
     }
 
     pub fn is_leaf(&self) -> bool {
@@ -86,7 +98,7 @@ impl Tree {
     pub fn new(max_bytes: usize) -> Self {
         Self {
             // The root's action is never taken.
-            nodes: vec![Node::leaf(Action::REFLEXIVITY, 0)],
+            nodes: vec![Node::leaf(Action::REFLEXIVITY, 0.0, 0)],
             vacancies: FnvHashMap::default(),
             max_nodes: (max_bytes / size_of::<Node>()).min(u32::MAX as usize),
         }
@@ -167,10 +179,13 @@ impl Tree {
         None
     }
 
+    pub fn mark_asked(&mut self, node: NodeId) {
+        self.nodes[node.0 as usize].is_asked = true;
+    }
+
     /// Sets the children's priors to the softmax of `logits` over those that are still alive. The
     /// node and its ancestors then need refreshing.
     pub fn annotate(&mut self, parent: NodeId, logits: &[f32]) {
-        self.nodes[parent.0 as usize].evaluated = true;
         let family = self[parent].family();
         let children = &mut self.nodes[family];
         if children.len() != logits.len() {
@@ -181,8 +196,7 @@ impl Tree {
         let total: f32 = alive().map(|(_, logit)| (logit - highest).exp()).sum();
         for (child, logit) in children.iter_mut().zip(logits).filter(|(child, _)| !child.is_dead())
         {
-            // The cast saturates, so every action keeps a positive probability.
-            let prior = ((logit - highest - total.ln()) * SCORE_UNIT) as i16;
+            let prior = fixed_point(logit - highest - total.ln());
             child.score += Score::from(prior) - Score::from(child.prior);
             child.prior = prior;
         }

@@ -154,6 +154,29 @@ fn all_actions(tableau: &Tableau, clause_count: u32) -> Vec<Action> {
     actions
 }
 
+fn assert_is_slot_of(slot: Slot, action: Action, tableau: &Tableau) {
+    let (mate, rule) = (action.mate(), action.rule());
+    let is_lazy = matches!(rule, Rule::ExtendLazy | Rule::InLazy | Rule::OutLazy);
+    let expected = match (rule, slot) {
+        (Rule::Start, _) => Slot::Start(action.clause()),
+        (Rule::Reduction, _) if action.assumption().is_lemma() => Slot::LemmaReduction,
+        (Rule::ExtendStrict, Slot::Connection(goal, _)) => {
+            let atoms = [tableau.matrix.literal(goal).atom, tableau.branch.goal().atom];
+            assert_eq!(atoms[0].stored_node(), atoms[1].stored_node());
+            Slot::Connection(goal, mate)
+        }
+        (Rule::ExtendStrict | Rule::ExtendLazy, _) => Slot::Extension { mate, is_lazy },
+        (Rule::InStrict | Rule::InLazy | Rule::InVariable, _) => {
+            Slot::In { mate, side: action.side(), is_lazy }
+        }
+        (Rule::OutStrict | Rule::OutLazy, _) => {
+            Slot::Out { mate, position: action.position(), is_lazy }
+        }
+        _ => Slot::Mateless(rule),
+    };
+    assert_eq!(slot, expected);
+}
+
 #[test]
 fn legal_actions_are_those_that_apply_and_undo_restores_them() {
     let mut rules_seen = std::collections::HashSet::new();
@@ -162,10 +185,15 @@ fn legal_actions_are_those_that_apply_and_undo_restores_them() {
         let text = generator.any_problem();
         let (matrix, starts) = compile(&text);
         let mut tableau = Tableau::new(&matrix, starts);
-        let mut history = Vec::new();
+        let (layout, mut history) = (Layout::new(&matrix), Vec::new());
         for _ in 0..14 {
             let (before, choices) = (tableau.mark(), tableau.choices());
             history.push((before, choices.clone(), tableau.show_lemmas()));
+            let slot = layout.finder(&tableau);
+            for action in choices.iter().map(|choice| choice.action) {
+                assert_is_slot_of(layout.slots[slot(action)], action, &tableau);
+            }
+            drop(slot);
             if tableau.branch.depth() > 0 {
                 let mut applied = Vec::new();
                 for action in all_actions(&tableau, text.lines().count() as u32) {

@@ -1,1 +1,1 @@
-"""Trains lazycop's policy network. `docs/network.md` defines it and its files."""
+"""Trains lazycop's networks. `docs/network.md` defines them and their files."""

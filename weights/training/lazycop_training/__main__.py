@@ -1,46 +1,67 @@
-"""Trains, exports and evaluates lazycop's policy network."""
+"""Trains lazycop's networks on its own proofs."""
 
 import logging
+import shlex
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import fields, replace
 from pathlib import Path
 
 import torch
 
+from . import loop
 from .batch import Batch
 from .evaluate import evaluate
 from .examples import read_folder
 from .files import InputError
-from .policy import LANES, Policy
-from .train import Recipe, Run
+from .network import LANES, TASKS, Network, read_networks, write_networks
+from .train import RECIPES, Recipe, Run
+
+
+def _recipe(task: str, arguments: Namespace) -> Recipe:
+    given = {field.name: getattr(arguments, field.name) for field in fields(Recipe)}
+    recipe = replace(RECIPES[task], **{name: it for name, it in given.items() if it is not None})
+    if recipe.channels % LANES:
+        raise InputError(f"the prover needs --channels to be a multiple of {LANES}")
+    return recipe
+
+
+def _loop(arguments: Namespace) -> None:
+    problems = [str(path.absolute()) for path in arguments.problems]
+    prover = [arguments.lazycop, "batch", *problems, *shlex.split(arguments.options)]
+    recipes = {task: _recipe(task, arguments) for task in TASKS}
+    folder, rows = arguments.folder.absolute(), []
+    rounds = loop.Loop(folder, prover, recipes, arguments.precision, arguments.device)
+    for row in rounds.rounds(arguments.rounds):
+        rows.append(row)
+        loop.report(rows, folder)
+        logging.info("round %d: %d of %d proved", row.round, row.proved, row.problems)
+    print(f"{loop.table(rows)}\nThe weights are {rounds.weights(arguments.rounds - 1)}")
 
 
 def _train(arguments: Namespace) -> None:
-    recipe = Recipe(**{name: getattr(arguments, name) for name in asdict(Recipe())})
-    if recipe.channels % LANES:
-        raise InputError(f"the prover needs --channels to be a multiple of {LANES}")
-    checkpoint, device = arguments.checkpoint, arguments.device
-    run = Run.load(checkpoint, device) if checkpoint.exists() else Run(recipe, device)
-    if run.recipe != recipe:
-        raise InputError(f"{checkpoint}: it was started with other options, {run.recipe}")
-    examples = read_folder(arguments.examples, arguments.max_nodes)
-    precision = torch.bfloat16 if arguments.bfloat16 else torch.float32
-    run.train(examples, arguments.batches or recipe.cycle, precision, checkpoint)
+    recipe, checkpoint = _recipe(arguments.task, arguments), arguments.checkpoint
+    run = Run.resume(checkpoint, recipe, arguments.device)
+    examples = read_folder(arguments.examples / arguments.task, arguments.max_nodes)
+    run.train(examples, arguments.batches or recipe.cycle, arguments.precision, checkpoint)
 
 
 def _export(arguments: Namespace) -> None:
-    Run.load(arguments.checkpoint).model.fused().write(arguments.weights)
+    path, network = arguments.weights, Run.load(arguments.checkpoint).model.fused()
+    others = read_networks(path) if path.exists() else dict.fromkeys(TASKS, Network.uniform())
+    write_networks(others | {arguments.task: network}, path)
 
 
 def _evaluate(arguments: Namespace) -> None:
-    policy = Policy.read(arguments.weights, arguments.device)
-    examples = read_folder(arguments.examples, arguments.max_nodes)
-    print(f"{len(examples)} examples\npolicy   cross-entropy  top-1 accuracy")
-    for name, logits_of in (("uniform", Batch.uniform_logits), ("network", policy.logits)):
+    network = read_networks(arguments.weights, arguments.device)[arguments.task]
+    examples = read_folder(arguments.examples / arguments.task, arguments.max_nodes)
+    print(
+        f"{sum(len(it.taken) for it in examples)} choices\n         cross-entropy  top-1 accuracy"
+    )
+    for name, logits_of in (("uniform", Batch.uniform_logits), ("network", network.logits)):
         scores = evaluate(logits_of, examples, arguments.device)
-        print(f"{name}  {scores.cross_entropy:13.3f}  {scores.accuracy:14.1%}")
+        print(f"{name}  {scores.cross_entropy:13.4f}  {scores.accuracy:14.1%}")
 
 
 def positive(text: str) -> int:
@@ -49,46 +70,63 @@ def positive(text: str) -> int:
     return int(text)
 
 
+def _add_recipe(command: ArgumentParser) -> None:
+    for name, parse, meaning in (
+        ("blocks", positive, "residual blocks"),
+        ("channels", positive, f"a multiple of {LANES}"),
+        ("batch_nodes", positive, "a batch takes examples until it has this many nodes"),
+        ("rate", float, "the learning rate at the start of a cycle"),
+        ("cycle", positive, "batches between warm restarts, and so in a round"),
+        ("entropy", float, "the weight of the policy's entropy in the objective"),
+        ("seed", int, "for the first weights and the order of examples"),
+    ):
+        defaults = ", ".join(f"{task} {getattr(RECIPES[task], name)}" for task in TASKS)
+        flag = "--" + name.replace("_", "-")
+        command.add_argument(flag, type=parse, help=f"{meaning} (default: {defaults})")
+    command.add_argument(
+        "--bfloat16",
+        action="store_const",
+        dest="precision",
+        const=torch.bfloat16,
+        default=torch.float32,
+        help="faster, where the hardware has it",
+    )
+
+
 def _parser() -> ArgumentParser:
     parser = ArgumentParser(prog="python -m lazycop_training", description=__doc__)
     commands = parser.add_subparsers(required=True)
 
-    train = commands.add_parser("train", help="train, resuming if the checkpoint exists")
+    rounds = commands.add_parser("loop", help="prove and train in rounds; resumes when run again")
+    rounds.set_defaults(command=_loop)
+    rounds.add_argument("folder", type=Path, help="for results, examples, weights and the report")
+    rounds.add_argument("problems", type=Path, nargs="+", help="lists, directories or problems")
+    rounds.add_argument("--rounds", type=positive, default=3, help="of training (default: 3)")
+    rounds.add_argument("--lazycop", default="lazycop", help="the prover's path")
+    rounds.add_argument("--options", default="-t 1", help="for `lazycop batch` (default: '-t 1')")
+
+    train = commands.add_parser("train", help="train one network; resumes when run again")
     train.set_defaults(command=_train)
-    train.add_argument("examples", type=Path, help="a folder from `lazycop batch --examples`")
-    train.add_argument("checkpoint", type=Path)
-    train.add_argument("--batches", type=positive, help="when to stop (default: one cycle)")
-    train.add_argument("--bfloat16", action="store_true", help="faster, where the hardware has it")
-    for name, parse, meaning in (
-        ("blocks", positive, "residual blocks"),
-        ("channels", positive, f"a multiple of {LANES}"),
-        ("batch_size", positive, "examples in a batch"),
-        ("rate", float, "the learning rate at the start of a cycle"),
-        ("cycle", positive, "batches between warm restarts"),
-        ("seed", int, "for the first weights and the order of examples"),
-    ):
-        default = getattr(Recipe, name)
-        flag = "--" + name.replace("_", "-")
-        train.add_argument(
-            flag, type=parse, default=default, help=f"{meaning} (default: {default})"
-        )
-
-    export = commands.add_parser("export", help="write a checkpoint's weights for the prover")
+    export = commands.add_parser("export", help="put a checkpoint's network into a weights file")
     export.set_defaults(command=_export)
-    export.add_argument("checkpoint", type=Path)
-    export.add_argument("weights", type=Path)
-
-    score = commands.add_parser("evaluate", help="compare exported weights with the uniform policy")
+    score = commands.add_parser("evaluate", help="compare a network with the uniform policy")
     score.set_defaults(command=_evaluate)
-    score.add_argument("examples", type=Path, help="a folder of held-out examples")
-    score.add_argument("weights", type=Path)
 
-    default_device = "cuda" if torch.cuda.is_available() else "cpu"
+    for command in (train, export, score):
+        command.add_argument("task", choices=TASKS)
     for command in (train, score):
+        command.add_argument("examples", type=Path, help="a folder from `lazycop --examples`")
         command.add_argument("--max-nodes", type=positive, help="skip larger graphs")
-        command.add_argument(
-            "--device", choices=sorted({"cpu", default_device}), default=default_device
-        )
+    for command in (train, export):
+        command.add_argument("checkpoint", type=Path)
+    for command in (export, score):
+        command.add_argument("weights", type=Path)
+    train.add_argument("--batches", type=positive, help="when to stop (default: one cycle)")
+    for command in (rounds, train):
+        _add_recipe(command)
+    device = "cuda" if torch.cuda.is_available() else "cpu"
+    for command in (rounds, train, score):
+        command.add_argument("--device", choices=sorted({"cpu", device}), default=device)
     return parser
 
 

@@ -73,22 +73,39 @@ class Batch:
         self.actions = join([example.actions + first for example, first in placed])
         edges = join([example.edges + first for example, first in placed])
         self.directions = _directions(len(self.kinds), edges)
-        self.choices = [len(example.actions) for example in examples]
-        self.taken = torch.tensor([example.taken for example in examples], device=device)
 
-    def _table(self, logits: Tensor) -> Tensor:
-        rows = list(logits.split(self.choices))
-        return torch.nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=-torch.inf)
+        # Every example's actions are followed by a logit of 0 of its own.
+        widths = np.array([len(example.actions) + 1 for example in examples])
+        starts = zip(examples, widths.cumsum() - widths, strict=True)
+        self._options = join([example.options + start for example, start in starts])
+        self._places = join([np.delete(np.arange(widths.sum()), widths.cumsum() - 1)]).long()
+        self._width = int(widths.sum())
+        self.counts = join([example.counts for example in examples])
+        self._owners = torch.repeat_interleave(self.counts).long()
+        self._taken = self.counts.cumsum(0) - self.counts + join([it.taken for it in examples])
 
-    def cross_entropy(self, logits: Tensor) -> Tensor:
-        """Each example's loss, in nats."""
-        return torch.nn.functional.cross_entropy(self._table(logits), self.taken, reduction="none")
+    def _by_choice(self, values: Tensor, reduction: str) -> Tensor:
+        empty = values.new_zeros(len(self.counts))
+        return empty.scatter_reduce(0, self._owners, values, reduction, include_self=False)
 
-    def accuracy(self, logits: Tensor) -> Tensor:
-        """Each example's chance that the best action is the one taken, ties broken at random."""
-        table = self._table(logits)
-        best = table == table.amax(dim=1, keepdim=True)
-        return best.gather(1, self.taken[:, None])[:, 0] / best.sum(dim=1)
+    def log_policy(self, logits: Tensor) -> Tensor:
+        """The logarithm of each option's probability."""
+        padded = logits.new_zeros(self._width).index_copy(0, self._places, logits)
+        options = padded.index_select(0, self._options)
+        options = options - self._by_choice(options.detach(), "amax")[self._owners]
+        return options - self._by_choice(options.exp(), "sum").log().index_select(0, self._owners)
+
+    def cross_entropy(self, log_policy: Tensor) -> Tensor:
+        """Each choice's loss, in nats."""
+        return -log_policy.index_select(0, self._taken)
+
+    def entropy(self, log_policy: Tensor) -> Tensor:
+        return self._by_choice(-log_policy.exp() * log_policy, "sum")
+
+    def accuracy(self, log_policy: Tensor) -> Tensor:
+        """Each choice's chance that the best option is the one taken, ties broken at random."""
+        best = (log_policy == self._by_choice(log_policy, "amax")[self._owners]).float()
+        return best[self._taken] / self._by_choice(best, "sum")
 
     def uniform_logits(self) -> Tensor:
         return torch.zeros_like(self.actions, dtype=torch.float32)

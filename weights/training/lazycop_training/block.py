@@ -46,7 +46,10 @@ class Convolution(nn.Module):
         return torch.relu(normalised @ self.linear + self.bias)
 
     def folded(self, features: Tensor, direction: Direction, momentum: float) -> Tensor:
-        """`forward` in training mode, with its products in the precision of `features`."""
+        """`forward`, with its products in the precision of `features`."""
+        if not self.training:
+            linear, bias = (part.to(features.dtype) for part in self.fused())
+            return torch.addmm(bias, _Mean.apply(features, direction), linear).relu_()
         running = self.running_mean, self.running_variance, momentum
         parameters = self.gain, self.shift, self.linear, self.bias
         hidden: Tensor = _Folded.apply(features, *parameters, direction, running)
@@ -56,6 +59,19 @@ class Convolution(nn.Module):
         """The linear map and bias for inference, with the running averages folded in."""
         scale = self.gain * torch.rsqrt(self.running_variance + EPSILON)
         return fold(self.linear, self.bias, scale, self.shift - scale * self.running_mean)
+
+
+class _Mean(torch.autograd.Function):
+    """Unlike `embedding_bag`'s own gradient, this one need not sort."""
+
+    @staticmethod
+    def forward(context: Any, features: Tensor, direction: Direction) -> Tensor:
+        context.transposed = direction.transposed
+        return direction.mean @ features
+
+    @staticmethod
+    def backward(context: Any, *outputs: Tensor) -> tuple[Tensor, None]:
+        return context.transposed @ outputs[0], None
 
 
 class _Folded(torch.autograd.Function):

@@ -23,11 +23,12 @@ def evaluate(
     examples: Sequence[Example],
     device: torch.device | str = "cpu",
 ) -> Scores:
-    """Means over the examples."""
+    """Means over the choices."""
     cross_entropy = accuracy = 0.0
     for first in range(0, len(examples), BATCH_SIZE):
         batch = Batch(examples[first : first + BATCH_SIZE], device)
-        logits = logits_of(batch)
-        cross_entropy += batch.cross_entropy(logits).sum().item()
-        accuracy += batch.accuracy(logits).sum().item()
-    return Scores(cross_entropy / len(examples), accuracy / len(examples))
+        log_policy = batch.log_policy(logits_of(batch))
+        cross_entropy += batch.cross_entropy(log_policy).sum().item()
+        accuracy += batch.accuracy(log_policy).sum().item()
+    choices = sum(len(example.taken) for example in examples)
+    return Scores(cross_entropy / choices, accuracy / choices)

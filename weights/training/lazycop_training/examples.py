@@ -10,29 +10,32 @@ from numpy.typing import NDArray
 from .files import InputError, read_tensors
 
 FORMAT = "lazycop-examples-1"
-KINDS = 19
+KINDS = 32
 
 Indices = NDArray[np.integer[Any]]
 
 
 @dataclass(frozen=True, slots=True)
 class Example:
-    """A tableau's graph, and which of its action nodes the proof took."""
+    """A graph, and the choices that a proof made among its action nodes."""
 
     kinds: Indices
     edges: Indices
     actions: Indices
-    taken: int
+    # For each choice, its number of options and which of them was taken.
+    counts: Indices
+    taken: Indices
+    # Indices into `actions`. One past the last stands for a logit of 0.
+    options: Indices
 
 
 def read_file(path: Path) -> list[Example]:
-    tensors = read_tensors(path, FORMAT, {"sizes", "taken", "kinds", "edges", "actions"})
+    columns = {"kinds": 0, "edges": 1, "actions": 2, "counts": 3, "taken": 3}
+    tensors = read_tensors(path, FORMAT, {"length", "sizes", "options", *columns})
     ends = tensors["sizes"].astype(np.int64).cumsum(axis=0)
-    kinds, edges, actions = (
-        np.split(tensors[name], ends[:, column])[:-1]
-        for column, name in enumerate(("kinds", "edges", "actions"))
-    )
-    return list(map(Example, kinds, edges, actions, tensors["taken"].tolist()))
+    parts = [np.split(tensors[name], ends[:, column])[:-1] for name, column in columns.items()]
+    option_ends = np.cumsum([counts.sum(dtype=np.int64) for counts in parts[3]], dtype=np.int64)
+    return list(map(Example, *parts, np.split(tensors["options"], option_ends)[:-1]))
 
 
 def read_folder(folder: Path, max_nodes: int | None = None) -> list[Example]:

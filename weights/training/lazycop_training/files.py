@@ -1,8 +1,9 @@
-"""Versioned safetensors, which hold both weights and examples."""
+"""Reading versioned safetensors, and writing files whole."""
 
-from collections.abc import Set
+from collections.abc import Iterator, Set
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
@@ -24,3 +25,12 @@ def read_tensors(path: Path, file_format: str, names: Set[str]) -> dict[str, NDA
             return {name: file.get_tensor(name) for name in names}
     except SafetensorError as error:
         raise InputError(f"{path}: not a whole safetensors file ({error})") from error
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """Replaces the file in one step, so that a kill never leaves half of one."""
+    partial = path.with_name(path.name + ".partial")
+    with partial.open("wb") as file:
+        yield file
+    partial.replace(path)

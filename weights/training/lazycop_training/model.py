@@ -6,7 +6,7 @@ from torch import Tensor, nn
 from .batch import Batch
 from .block import Convolution
 from .examples import KINDS
-from .policy import Policy
+from .network import Network
 
 # Graphs vary widely, so the running averages span about 50 batches.
 STATISTICS_MOMENTUM = 0.02
@@ -30,8 +30,7 @@ class Model(nn.Module):
         `folded` selects the fast form of training and the precision inside its blocks. The sum of
         the blocks, the statistics and the parameters keep full precision.
         """
-        self.batches_seen += self.training
-        momentum = max(STATISTICS_MOMENTUM, 1 / max(int(self.batches_seen), 1))
+        momentum = max(STATISTICS_MOMENTUM, 1 / (int(self.batches_seen) + 1))
         features = nn.functional.embedding(batch.kinds, self.embedding)
         for block in self.blocks:
             inputs = features.to(folded or features.dtype)
@@ -43,9 +42,9 @@ class Model(nn.Module):
         return features[batch.actions] @ self.readout
 
     @torch.no_grad()
-    def fused(self) -> Policy:
+    def fused(self) -> Network:
         maps = [half.fused() for block in self.blocks for half in block]
         linear, bias = (
             torch.stack(parts).unflatten(0, (-1, 2)) for parts in zip(*maps, strict=True)
         )
-        return Policy(self.embedding.clone(), linear, bias, self.readout.clone())
+        return Network(self.embedding.clone(), linear, bias, self.readout.clone())

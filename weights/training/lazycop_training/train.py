@@ -1,4 +1,4 @@
-"""Training by stochastic gradient descent, resumable from a checkpoint."""
+"""Training with AdamW, resumable from a checkpoint."""
 
 import logging
 import math
@@ -14,15 +14,17 @@ import torch
 
 from .batch import Batch
 from .examples import Example
-from .files import InputError
+from .files import InputError, replacing
 from .model import Model
 
 CHECKPOINT_FORMAT = "lazycop-checkpoint-1"
 CHECKPOINT_INTERVAL = 50
-MOMENTUM = 0.9
-WEIGHT_DECAY = 1e-4
-# Gradients in the first batches reach ten times their later norm, which is about 2.
-GRADIENT_NORM_LIMIT = 5.0
+WEIGHT_DECAY = 0.02
+GRADIENT_NORM_LIMIT = 1.0
+WARM_UP_BATCHES = 30
+# A batch of a few large graphs has statistics of its own, so after this share of the first cycle
+# training uses the running averages, which are what the prover has.
+SHARE_WITH_BATCH_STATISTICS = 0.25
 
 log = logging.getLogger(__name__)
 
@@ -31,22 +33,34 @@ log = logging.getLogger(__name__)
 class Recipe:
     """What a run must keep when it is resumed."""
 
-    blocks: int = 24
-    channels: int = 64
-    batch_size: int = 64
-    rate: float = 0.01
+    blocks: int = 8
+    channels: int = 32
+    batch_nodes: int = 12_000
+    rate: float = 0.004
     cycle: int = 2000
+    entropy: float = 0.0
     seed: int = 0
 
     def rate_at(self, step: int) -> float:
         """Cosine annealing, with a warm restart after each cycle."""
-        return self.rate * (1 + math.cos(math.pi * (step % self.cycle) / self.cycle)) / 2
+        position = step % self.cycle
+        warmth = min(1, (position + 1) / WARM_UP_BATCHES)
+        return self.rate * warmth * (1 + math.cos(math.pi * position / self.cycle)) / 2
 
     def examples_at(self, step: int, examples: Sequence[Example]) -> list[Example]:
-        """A step's share of a shuffled epoch, which no earlier step is needed to find."""
-        epoch, position = divmod(step, max(len(examples) // self.batch_size, 1))
-        order = np.random.default_rng([self.seed, epoch]).permutation(len(examples))
-        return [examples[index] for index in order[position * self.batch_size :][: self.batch_size]]
+        """A draw that no earlier step is needed to find."""
+        random, drawn, nodes = np.random.default_rng([self.seed, step]), [], 0
+        while nodes < self.batch_nodes:
+            drawn.append(examples[int(random.integers(len(examples)))])
+            nodes += len(drawn[-1].kinds)
+        return drawn
+
+
+RECIPES = {
+    "policy": Recipe(cycle=3000),
+    "steps": Recipe(blocks=10, batch_nodes=16_000, cycle=4000),
+    "premises": Recipe(blocks=10, batch_nodes=24_000, cycle=3600),
+}
 
 
 class Run:
@@ -54,9 +68,17 @@ class Run:
         torch.manual_seed(recipe.seed)
         self.recipe, self.device = recipe, device
         self.model = Model(recipe.blocks, recipe.channels).to(device)
-        self.optimiser = torch.optim.SGD(
-            self.model.parameters(), recipe.rate, MOMENTUM, weight_decay=WEIGHT_DECAY
+        self.optimiser = torch.optim.AdamW(
+            self.model.parameters(), recipe.rate, weight_decay=WEIGHT_DECAY, fused=True
         )
+
+    @classmethod
+    def resume(cls, path: Path, recipe: Recipe, device: torch.device | str) -> Self:
+        """Or begins, if there is no checkpoint."""
+        run = cls.load(path, device) if path.exists() else cls(recipe, device)
+        if run.recipe != recipe:
+            raise InputError(f"{path}: it was started with other options, {run.recipe}")
+        return run
 
     @classmethod
     def load(cls, path: Path, device: torch.device | str = "cpu") -> Self:
@@ -72,17 +94,14 @@ class Run:
         return run
 
     def save(self, path: Path) -> None:
-        """Replaces the checkpoint in one step, so that a kill never leaves half of one."""
         saved = {
             "format": CHECKPOINT_FORMAT,
             "recipe": asdict(self.recipe),
             "model": self.model.state_dict(),
             "optimiser": self.optimiser.state_dict(),
         }
-        partial = path.with_name(path.name + ".partial")
-        with partial.open("wb") as file:
+        with replacing(path) as file:
             torch.save(saved, file)
-        partial.replace(path)
 
     @property
     def steps(self) -> int:
@@ -92,15 +111,18 @@ class Run:
         """Learns from the next batch. Returns its loss, the uniform policy's, and its nodes."""
         batch = Batch(self.recipe.examples_at(self.steps, examples), self.device)
         self.optimiser.param_groups[0]["lr"] = self.recipe.rate_at(self.steps)
-        loss = batch.cross_entropy(self.model(batch, precision)).mean()
+        self.model.train(self.steps < SHARE_WITH_BATCH_STATISTICS * self.recipe.cycle)
+        log_policy = batch.log_policy(self.model(batch, precision))
+        loss = batch.cross_entropy(log_policy).mean()
         self.optimiser.zero_grad()
-        loss.backward()
+        (loss - self.recipe.entropy * batch.entropy(log_policy).mean()).backward()
         if not torch.nn.utils.clip_grad_norm_(
             self.model.parameters(), GRADIENT_NORM_LIMIT
         ).isfinite():
             raise InputError(f"training diverged at batch {self.steps}; try a lower --rate")
         self.optimiser.step()
-        return loss.item(), np.log(batch.choices).mean(), len(batch.kinds)
+        self.model.batches_seen += 1
+        return loss.item(), batch.counts.log().mean().item(), len(batch.kinds)
 
     def train(
         self, examples: Sequence[Example], batches: int, precision: torch.dtype, checkpoint: Path
@@ -113,7 +135,7 @@ class Run:
             means = np.mean([self.step(examples, precision) for _ in range(count)], axis=0)
             self.save(checkpoint)
             log.info(
-                "batch %d: cross-entropy %.3f (uniform %.3f), %.0f nodes and %.2f s a batch",
+                "batch %d: cross-entropy %.4f (uniform %.3f), %.0f nodes and %.3f s a batch",
                 self.steps,
                 *means,
                 (time.perf_counter() - start) / count,

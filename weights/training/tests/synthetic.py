@@ -10,6 +10,7 @@ from safetensors.numpy import save_file
 from lazycop_training.batch import Batch
 from lazycop_training.examples import FORMAT, KINDS, Example
 from lazycop_training.model import Model
+from lazycop_training.network import TASKS, Network, write_networks
 
 FIXTURE = Path(__file__).parents[3] / "tests" / "network"
 
@@ -20,7 +21,9 @@ def random_example(random, nodes):
     edges[::7, 1] = 0
     actions = random.permutation(nodes)[: 2 + nodes // 20]
     kinds = random.integers(KINDS, size=nodes)
-    return Example(kinds, edges, actions, int(random.integers(len(actions))))
+    counts = np.array([len(actions), 2])
+    options = np.array([*range(len(actions)), len(actions), 0])
+    return Example(kinds, edges, actions, counts, random.integers(counts), options)
 
 
 def random_model(blocks, channels):
@@ -37,10 +40,12 @@ def random_model(blocks, channels):
 
 def write_examples(examples, path):
     tensors = {
-        "sizes": np.array([[len(e.kinds), len(e.edges), len(e.actions)] for e in examples]),
-        "taken": np.array([e.taken for e in examples]),
+        "sizes": np.array(
+            [[len(e.kinds), len(e.edges), len(e.actions), len(e.taken)] for e in examples]
+        ),
+        "length": np.array([len(examples)]),
     }
-    for name in ("kinds", "edges", "actions"):
+    for name in ("kinds", "edges", "actions", "counts", "options", "taken"):
         tensors[name] = np.concatenate([getattr(e, name) for e in examples])
     narrowed = {name: t.astype(np.min_scalar_type(t.max())) for name, t in tensors.items()}
     save_file(narrowed, path, {"format": FORMAT})
@@ -51,7 +56,8 @@ if __name__ == "__main__":
     examples = [random_example(random, nodes) for nodes in (1, 2, 17, 64, 300)]
     model = random_model(4, 32).eval()
     write_examples(examples, FIXTURE / "examples.safetensors")
-    model.fused().write(FIXTURE / "policy.safetensors")
+    networks = dict.fromkeys(TASKS, Network.uniform()) | {"policy": model.fused()}
+    write_networks(networks, FIXTURE / "model.safetensors")
     # From the unfused model, so that the Rust tests cover the fusion too.
     logits = [[round(x, 6) for x in model(Batch([e])).tolist()] for e in examples]
     (FIXTURE / "logits.json").write_text(json.dumps(logits) + "\n")

@@ -7,7 +7,7 @@ use std::process::Command;
 use fastrand::Rng;
 
 use super::{assert_cuda_is_right, assert_logits, random_graph, random_weights, reference};
-use crate::guidance::network::{Network, Weights};
+use crate::guidance::network::Network;
 
 const DRIVER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/kernels/host/driver.cpp");
 const IN_CHILD: &str = "LAZYCOP_TEST_WITH_MOCK_DRIVER";
@@ -95,7 +95,7 @@ fn a_failure_at_any_driver_call_is_an_error() {
 #[ignore = "needs g++"]
 fn a_library_without_the_functions_is_an_error() {
     with_driver("a_library_without_the_functions_is_an_error", &["-xc++", "/dev/null"], || {
-        let message = Network::cuda(&Weights::built_in()).err().unwrap().to_string();
+        let message = Network::cuda(&super::built_in()).err().unwrap().to_string();
         assert!(message.contains("it lacks cu"), "{message}");
     });
 }

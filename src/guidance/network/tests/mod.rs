@@ -7,12 +7,16 @@ mod reference;
 use fastrand::Rng;
 
 use super::{Network, Weights};
-use crate::guidance::examples;
-use crate::guidance::graph::{Graph, Kind};
+use crate::guidance::graph::{Graph, KINDS};
+use crate::guidance::{Lesson, Model, Task};
 
-const POLICY: &[u8] = include_bytes!("../../../../tests/network/policy.safetensors");
+const MODEL: &[u8] = include_bytes!("../../../../tests/network/model.safetensors");
 const EXAMPLES: &[u8] = include_bytes!("../../../../tests/network/examples.safetensors");
 const LOGITS: &str = include_str!("../../../../tests/network/logits.json");
+
+fn built_in() -> Weights {
+    Model::built_in().weights(Task::Policy).clone()
+}
 
 fn random_weights(rng: &mut Rng, blocks: usize, channels: usize) -> Weights {
     let mut values = |count: usize, bound: f32| -> Vec<f32> {
@@ -22,7 +26,7 @@ fn random_weights(rng: &mut Rng, blocks: usize, channels: usize) -> Weights {
     Weights {
         blocks,
         channels,
-        embedding: values(Kind::COUNT * channels, 1.0),
+        embedding: values(KINDS * channels, 1.0),
         linear: values(blocks * 2 * channels * channels, 2.0 * bound / (blocks as f32).sqrt()),
         bias: values(blocks * 2 * channels, 0.1),
         readout: values(channels, bound),
@@ -34,7 +38,7 @@ fn random_graph(rng: &mut Rng, nodes: u32, actions: usize) -> Graph {
     let end =
         |rng: &mut Rng| if rng.u8(..5) == 0 { rng.u32(..nodes.min(2)) } else { rng.u32(..nodes) };
     Graph {
-        kinds: (0..nodes).map(|_| rng.u8(..Kind::COUNT as u8)).collect(),
+        kinds: (0..nodes).map(|_| rng.u8(..KINDS as u8)).collect(),
         edges: (0..nodes * 9 / 5).map(|_| [end(rng), end(rng)]).collect(),
         actions: (0..actions).map(|_| end(rng)).collect(),
     }
@@ -61,10 +65,10 @@ fn assert_logits(network: &mut Network, graph: &Graph, expected: &[f32]) {
 }
 
 fn assert_matches_pytorch(networks: fn(&Weights) -> Vec<Network>) {
-    let examples = examples::from_bytes(EXAMPLES).unwrap();
+    let examples = Lesson::from_bytes(EXAMPLES).unwrap().examples;
     let logits: Vec<Vec<f32>> = serde_json::from_str(LOGITS).unwrap();
     assert_eq!((examples.len(), logits.len()), (5, 5));
-    for mut network in networks(&Weights::from_bytes(POLICY).unwrap()) {
+    for mut network in networks(Model::from_bytes(MODEL).unwrap().weights(Task::Policy)) {
         for (example, expected) in examples.iter().zip(&logits) {
             assert_logits(&mut network, &example.graph, expected);
         }
@@ -73,9 +77,9 @@ fn assert_matches_pytorch(networks: fn(&Weights) -> Vec<Network>) {
 
 fn assert_matches_the_definition(networks: fn(&Weights) -> Vec<Network>) {
     let rng = &mut Rng::with_seed(1);
-    let shapes = [(1, 16), (5, 32), (2, 48), (3, 64), (2, 80), (2, 128)];
+    let shapes = [(1, 16), (5, 32), (2, 48), (3, 64), (2, 80), (2, 128), (24, 64)];
     let random = shapes.map(|(blocks, channels)| random_weights(rng, blocks, channels));
-    for weights in random.into_iter().chain([Weights::built_in()]) {
+    for weights in random.into_iter().chain([built_in()]) {
         let mut networks = networks(&weights);
         // Sizes go up and down, so that buffers both grow and hold stale rows.
         let sizes = [(1, 1), (0, 0), (25, 3), (400 / weights.blocks as u32, 300), (7, 0), (48, 2)];
@@ -115,7 +119,18 @@ fn every_instruction_set_matches_the_definition() {
 
 #[test]
 fn examples_are_written_as_the_training_package_reads_them() {
-    assert!(examples::to_bytes(&examples::from_bytes(EXAMPLES).unwrap()) == EXAMPLES);
+    assert!(Lesson::from_bytes(EXAMPLES).unwrap().to_bytes() == EXAMPLES);
+}
+
+#[test]
+fn graphs_side_by_side_keep_their_logits() {
+    let (rng, mut network) = (&mut Rng::with_seed(7), Network::cpu(&built_in()));
+    let (mut joined, mut expected) = (Graph::default(), Vec::new());
+    for graph in [30, 1, 80].map(|nodes| random_graph(rng, nodes, 4)) {
+        expected.extend(network.logits(&graph).unwrap());
+        joined.append(&graph);
+    }
+    assert_logits(&mut network, &joined, &expected);
 }
 
 #[test]
@@ -127,7 +142,7 @@ fn blocks_skip_the_nodes_that_cannot_reach_a_logit() {
 
 #[test]
 fn cuda_either_works_or_says_why_not() {
-    let weights = Weights::built_in();
+    let weights = built_in();
     let graph = path(&mut Rng::with_seed(4));
     match Network::cuda(&weights) {
         Ok(mut network) => {

@@ -1,14 +1,38 @@
-//! Turns a tableau and its legal actions into a graph. Training and search share this encoder.
+//! A tableau and its legal actions as a graph, after Rawson and Reger.
 
 use fnv::FnvHashMap;
 
-use super::examples::Example;
-use super::graph::{Graph, Kind};
+use crate::guidance::graph::Graph;
 use crate::logic::{Origin, Symbol};
 use crate::tableau::{Action, Choice, ClauseId, Literal, Rule, Tableau, Term, Variable};
 
 /// Larger graphs would take the evaluator seconds and hundreds of megabytes each.
 const MAX_NODES: usize = 100_000;
+
+/// The numbering is part of the weights and examples formats.
+#[derive(Clone, Copy)]
+#[repr(u8)]
+enum Kind {
+    Symbol,
+    Skolem,
+    Definition,
+    Variable,
+    Application,
+    Argument,
+    Predicate,
+    Equality,
+    Negation,
+    Lemma,
+    Clause,
+    Start,
+    Reflexivity,
+    Reduction,
+    StrictExtension,
+    LazyExtension,
+    Rewrite,
+    StrictParamodulation,
+    LazyParamodulation,
+}
 
 /// What a node stands for, where several edges may reach it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -29,7 +53,7 @@ struct Encoder<'a> {
 }
 
 /// Returns `None` for a graph too large to be worth evaluating.
-pub fn encode(tableau: &Tableau, choices: &[Choice]) -> Option<Graph> {
+pub fn encode_tableau(tableau: &Tableau, choices: &[Choice]) -> Option<Graph> {
     let mut encoder = Encoder {
         tableau,
         graph: Graph::default(),
@@ -48,33 +72,9 @@ pub fn encode(tableau: &Tableau, choices: &[Choice]) -> Option<Graph> {
     Some(encoder.graph)
 }
 
-/// One example for each step of `proof` that had a choice. The tableau starts empty.
-pub fn examples_from(mut tableau: Tableau, proof: &[Action]) -> Vec<Example> {
-    let (mut examples, mut choices) = (Vec::new(), Vec::new());
-    for &action in proof {
-        tableau.legal_actions(&mut choices);
-        if choices.len() > 1 {
-            let taken = choices.iter().position(|choice| choice.action == action);
-            let taken = taken.expect("a proof takes legal actions");
-            examples.extend(encode(&tableau, &choices).map(|graph| Example { graph, taken }));
-        }
-        tableau.apply(action);
-    }
-    examples
-}
-
 impl Encoder<'_> {
-    fn node(&mut self, kind: Kind) -> u32 {
-        self.graph.kinds.push(kind as u8);
-        self.graph.kinds.len() as u32 - 1
-    }
-
-    /// A new node with edges from `sources` and to `targets`.
     fn link(&mut self, sources: &[u32], kind: Kind, targets: &[u32]) -> u32 {
-        let node = self.node(kind);
-        self.graph.edges.extend(sources.iter().map(|&source| [source, node]));
-        self.graph.edges.extend(targets.iter().map(|&target| [node, target]));
-        node
+        self.graph.link(sources, kind as u8, targets)
     }
 
     fn shared(&mut self, key: Key, make: impl FnOnce(&mut Self) -> u32) -> u32 {
@@ -88,11 +88,12 @@ impl Encoder<'_> {
 
     fn symbol(&mut self, symbol: Symbol) -> u32 {
         self.shared(Key::Symbol(symbol), |this| {
-            this.node(match this.tableau.matrix().signature[symbol].origin {
+            let kind = match this.tableau.matrix().signature[symbol].origin {
                 Origin::Input => Kind::Symbol,
                 Origin::Skolem => Kind::Skolem,
                 Origin::Definition => Kind::Definition,
-            })
+            };
+            this.link(&[], kind, &[])
         })
     }
 
@@ -207,7 +208,7 @@ mod tests {
         tableau.legal_actions(&mut choices);
         tableau.apply(choices[0].action);
         tableau.legal_actions(&mut choices);
-        let graph = encode(&tableau, &choices).unwrap();
+        let graph = encode_tableau(&tableau, &choices).unwrap();
         let kinds = |edge: &[u32; 2]| edge.map(|node| graph.kinds[node as usize]);
         let mut edges: Vec<_> = graph.edges.iter().map(kinds).collect();
         edges.sort_unstable();

@@ -1,0 +1,78 @@
+//! Where the policy runs: on the GPU whenever that works, and on the CPU before and after.
+
+use std::thread;
+
+use crossbeam::channel::{self, Receiver};
+
+use super::graph::Graph;
+use super::network::{GpuError, Network, Weights};
+
+const DRIVER_STACK_BYTES: usize = 8 << 20;
+
+/// Where the policy network runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Guidance {
+    /// On a GPU if there is one, and otherwise on the CPU.
+    #[default]
+    Auto,
+    /// On a GPU, or fail.
+    Cuda,
+    /// On the CPU.
+    Cpu,
+    /// Nowhere: search unguided.
+    Off,
+}
+
+pub struct Backends {
+    cpu: Network,
+    gpu: Option<Network>,
+    arriving: Receiver<Network>,
+}
+
+impl Backends {
+    pub fn new(guidance: Guidance, weights: &Weights) -> Result<Self, GpuError> {
+        let gpu = (guidance == Guidance::Cuda).then(|| Network::cuda(weights)).transpose()?;
+        let (deliver, arriving) = channel::bounded(1);
+        if guidance == Guidance::Auto {
+            // A driver can take longer to start than most proofs take to find.
+            let weights = weights.clone();
+            spawn(DRIVER_STACK_BYTES, move || match Network::cuda(&weights) {
+                Ok(network) => _ = deliver.send(network),
+                Err(error) => log::info!("{error}"),
+            });
+        }
+        Ok(Self { cpu: Network::cpu(weights), gpu, arriving })
+    }
+
+    /// A GPU does `meanwhile` while it computes. The CPU leaves it undone.
+    pub fn logits(&mut self, graph: &Graph, meanwhile: impl FnOnce()) -> Vec<f32> {
+        if let Some(mut gpu) = self.gpu.take().or_else(|| self.arriving.try_recv().ok()) {
+            match gpu.logits_while(graph, meanwhile).map(<[f32]>::to_vec) {
+                Ok(logits) => {
+                    self.gpu = Some(gpu);
+                    return logits;
+                }
+                Err(error) => log::warn!("going on with the CPU: {error}"),
+            }
+        }
+        self.cpu.logits(graph).expect("only a GPU can fail").to_vec()
+    }
+
+    pub fn name(&self) -> &'static str {
+        self.gpu.as_ref().unwrap_or(&self.cpu).name()
+    }
+}
+
+pub fn spawn(stack_bytes: usize, work: impl FnOnce() + Send + 'static) {
+    let builder = thread::Builder::new().name("evaluator".into()).stack_size(stack_bytes);
+    let spawned = builder.spawn(|| {
+        // On a busy machine the search matters more. Only Linux has a priority for each thread.
+        #[cfg(target_os = "linux")]
+        let _ = rustix::process::setpriority_process(None, 19);
+        work();
+    });
+    if let Err(error) = spawned {
+        log::warn!("searching unguided, since a thread would not start: {error}");
+    }
+}

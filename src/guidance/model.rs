@@ -1,0 +1,161 @@
+//! The three networks, and the file that holds them. See `docs/network.md`.
+
+use super::encode::{encode_premises, encode_steps};
+use super::graph::Graph;
+use super::network::{Network, Weights};
+use super::tensors::{FormatError, Reader};
+use crate::logic::ClauseSet;
+use crate::tableau::Layout;
+
+const FORMAT: &str = "lazycop-weights-1";
+
+/// What a network judges.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Task {
+    /// The actions of one tableau.
+    Policy,
+    /// The actions of any tableau, from the clauses alone.
+    Steps,
+    /// Which clauses a proof will use.
+    Premises,
+}
+
+impl Task {
+    /// All of them.
+    pub const ALL: [Self; 3] = [Self::Policy, Self::Steps, Self::Premises];
+
+    /// That of its tensors, and of its folder of examples.
+    pub fn name(self) -> &'static str {
+        ["policy", "steps", "premises"][self as usize]
+    }
+}
+
+/// Why a weights file was refused.
+#[derive(Debug, thiserror::Error)]
+#[error("not usable as weights: {0}")]
+pub struct ModelError(#[from] FormatError);
+
+/// A network for each [`Task`].
+pub struct Model(Vec<Weights>);
+
+impl Model {
+    /// The one that is compiled in.
+    pub fn built_in() -> Self {
+        Self::from_bytes(include_bytes!("../../weights/model.safetensors"))
+            .expect("the built-in weights are tested")
+    }
+
+    /// Reads a file that the training package exported.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, ModelError> {
+        let names = Task::ALL.map(|task| Weights::tensor_names(task.name()));
+        let names: Vec<&str> = names.as_flattened().iter().map(String::as_str).collect();
+        let file = Reader::open(bytes, FORMAT, &names)?;
+        let networks = Task::ALL.into_iter().map(|task| Weights::read(&file, task.name()));
+        Ok(Self(networks.collect::<Result<_, _>>()?))
+    }
+
+    /// The parameters of one network.
+    pub fn weights(&self, task: Task) -> &Weights {
+        &self.0[task as usize]
+    }
+
+    /// For each clause, the log-odds that a proof uses it.
+    pub(crate) fn premise_logits(
+        &self,
+        clause_set: &ClauseSet,
+        remoteness: &[u32],
+        max_bytes: usize,
+    ) -> Option<Vec<f32>> {
+        self.logits(Task::Premises, &encode_premises(clause_set, remoteness), max_bytes)
+    }
+
+    /// A logit for each slot of `layout`.
+    pub(crate) fn step_logits(
+        &self,
+        clause_set: &ClauseSet,
+        remoteness: &[u32],
+        layout: &Layout,
+        max_bytes: usize,
+    ) -> Option<Vec<f32>> {
+        self.logits(Task::Steps, &encode_steps(clause_set, remoteness, &layout.slots), max_bytes)
+    }
+
+    /// On this thread, since one pass is over before a GPU would have started. Fails if it would
+    /// take more than `max_bytes`.
+    fn logits(&self, task: Task, graph: &Graph, max_bytes: usize) -> Option<Vec<f32>> {
+        let weights = self.weights(task);
+        if graph.kinds.len() * weights.bytes_a_node() > max_bytes {
+            return None;
+        }
+        Some(Network::cpu(weights).logits(graph).expect("only a GPU can fail").to_vec())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::guidance::graph::KINDS;
+    use crate::guidance::tensors::{Tensor, write};
+
+    fn filled(shape: &[usize], value: f32) -> Tensor {
+        Tensor::floats(shape, &vec![value; shape.iter().product()])
+    }
+
+    fn tensors(blocks: usize, channels: usize) -> Vec<(String, Tensor)> {
+        let network = |task: Task| {
+            let shapes = [
+                &[KINDS, channels][..],
+                &[blocks, 2, channels, channels],
+                &[blocks, 2, channels],
+                &[channels],
+            ];
+            Weights::tensor_names(task.name()).into_iter().zip(shapes.map(|it| filled(it, 1.0)))
+        };
+        Task::ALL.into_iter().flat_map(network).collect()
+    }
+
+    #[track_caller]
+    fn assert_refused(bytes: &[u8], cause: &str) {
+        let message = Model::from_bytes(bytes).err().unwrap().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+
+    #[test]
+    fn the_file_gives_the_shape() {
+        let model = Model::from_bytes(&write(FORMAT, &tensors(3, 48))).unwrap();
+        assert_eq!(format!("{:?}", model.weights(Task::Steps)), "Weights(3 x 48)");
+    }
+
+    #[test]
+    fn damaged_and_foreign_files_are_refused() {
+        let whole = write(FORMAT, &tensors(1, 16));
+        for length in [0, 7, 40, whole.len() - 1] {
+            assert_refused(&whole[..length], "not a whole safetensors file");
+        }
+        assert_refused(b"fof(a, axiom, p).", "not a whole safetensors file");
+        assert_refused(&write("lazycop-weights-2", &tensors(1, 16)), "is \"lazycop-weights-2\"");
+        assert_refused(&crate::guidance::Lesson::default().to_bytes(), "is \"lazycop-examples-1\"");
+    }
+
+    #[test]
+    fn mismatched_tensors_are_named() {
+        for (blocks, channels) in [(0, 16), (1, 0), (1, 24)] {
+            assert_refused(&write(FORMAT, &tensors(blocks, channels)), "multiple of 16");
+        }
+        assert_refused(&write(FORMAT, &tensors(1, 16)[..11]), "\"premises.readout\" is missing");
+        for (name, tensor, cause) in [
+            ("steps.embedding", filled(&[18, 16], 0.0), "has shape [18, 16], not [32, 16]"),
+            ("steps.embedding", filled(&[16], 0.0), "has too few axes"),
+            ("policy.bias", filled(&[2, 2, 16], 0.0), "has shape"),
+            ("policy.bias", filled(&[1, 2, 16], f32::NAN), "holds NaN"),
+            ("policy.readout", filled(&[16], f32::INFINITY), "holds inf"),
+            ("policy.readout", Tensor::integers(&[16], &[0; 16]), "is U8, not F32"),
+            ("gamma", filled(&[16], 0.0), "is not part"),
+        ] {
+            let mut tensors = tensors(1, 16);
+            tensors.retain(|(other, _)| other != name);
+            tensors.push((name.into(), tensor));
+            assert_refused(&write(FORMAT, &tensors), &format!("{name:?} {cause}"));
+        }
+    }
+}

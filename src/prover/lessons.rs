@@ -1,0 +1,85 @@
+//! What a proof has to teach, whichever engine found it.
+
+use std::time::Instant;
+
+use super::Options;
+use crate::clausify::ClauseForm;
+use crate::guidance::{self, Lesson, Task};
+use crate::logic::{Claim, Problem};
+use crate::portfolio::{Material, Strategy, Workbench};
+use crate::prepare;
+use crate::search::{BestFirst, End, Share};
+use crate::tableau::{Action, Layout, Priors, Slot, Tableau};
+
+/// The clauses that a proof used.
+pub struct Core {
+    form: ClauseForm,
+    is_used: Vec<bool>,
+}
+
+impl Core {
+    pub(super) fn new(material: &Material, claim: &Claim) -> Self {
+        let mut is_used = vec![false; material.clausification.clause_set.clauses.len()];
+        for instance in claim.lemmas.iter().flat_map(|it| &it.parents).chain(&claim.instances) {
+            if let Some(is_used) = is_used.get_mut(instance.clause) {
+                *is_used = true;
+            }
+        }
+        Self { form: material.clausification.form(), is_used }
+    }
+
+    /// Searches best first for a tableau from these clauses alone, which is far easier than the
+    /// problem was, until the deadline or the step limit.
+    pub fn lessons(&self, problem: &Problem, options: &Options) -> Vec<(Task, Lesson)> {
+        let strategy = Strategy::lazy(self.form);
+        let workbench = Workbench::new(problem, [strategy].into_iter(), options.setting());
+        let material = workbench.material(&strategy);
+        let Material { clausification, prepared, matrix, .. } = material;
+        let remoteness = prepare::remoteness(clausification);
+        let premises =
+            guidance::premise_lesson(&clausification.clause_set, &remoteness, &self.is_used);
+        let mut lessons = vec![(Task::Premises, premises)];
+
+        let layout = Layout::new(matrix);
+        let logits = workbench.step_logits(material, &layout);
+        let is_allowed = |slot: Slot| {
+            let origin = slot.clause(matrix).and_then(|it| prepared.origin(it.0 as usize));
+            origin.is_none_or(|origin| self.is_used[origin])
+        };
+        let logit = |(index, &slot)| match is_allowed(slot) {
+            true => logits.as_ref().map_or(0.0, |logits: &Vec<f32>| logits[index]),
+            false => f32::NEG_INFINITY,
+        };
+        let logits: Vec<_> = layout.slots.iter().enumerate().map(logit).collect();
+        let starts = material.start_sets().pop().expect("there is always a set");
+        let empty = || Tableau::new(matrix, starts.clone());
+        if let Some(proof) = close(empty(), &strategy, &Priors::new(layout, logits), options) {
+            let (clauses, remoteness) = (&prepared.clause_set, &prepared.remoteness);
+            let found = guidance::tableau_lessons(clauses, remoteness, empty(), &proof);
+            lessons.extend([Task::Policy, Task::Steps].into_iter().zip(found));
+        }
+        lessons.retain(|(_, lesson)| !lesson.examples.is_empty());
+        lessons
+    }
+}
+
+fn close(
+    tableau: Tableau,
+    strategy: &Strategy,
+    priors: &Priors,
+    options: &Options,
+) -> Option<Vec<Action>> {
+    let max_bytes = options.memory_limit.map_or(usize::MAX, |bytes| bytes / 2);
+    let mut search = BestFirst::new(tableau, strategy.lambda(), max_bytes, Share::WHOLE);
+    search.follow(priors);
+    while options.deadline.is_none_or(|deadline| Instant::now() < deadline)
+        && options.step_limit.is_none_or(|limit| search.counters().steps < limit)
+    {
+        match search.advance(16) {
+            Ok(()) => {}
+            Err(End::Closed(actions)) => return Some(actions),
+            Err(_) => break,
+        }
+    }
+    None
+}
