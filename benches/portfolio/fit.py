@@ -1,4 +1,4 @@
-"""Fits the portfolio to the table that `record.py` fills, and prints `schedule.txt`.
+"""Fits the portfolio to the table that `record.py` fills, and prints a schedule.
 
 Each turn doubles one strategy's work, or more. The next turn is always the one that is expected to
 prove most for its time, so every prefix is a good schedule (Streeter and Golovin's greedy rule).
@@ -40,11 +40,13 @@ class Table:
         return (after - before) * self.seconds_per_work[strategy] + START_SECONDS * (before == 0)
 
 
-def read_table(lists: Iterable[Path]) -> Table:
+def read_table(lists: Iterable[Path], is_guided: bool) -> Table:
     weights: dict[str, float] = {}
     for names in (path.read_text().split() for path in lists):
         weights |= dict.fromkeys(names, 1 / len(names))
-    entries = json.loads(TABLE.read_text()).items()
+    entries = [
+        it for it in json.loads(TABLE.read_text()).items() if is_guided or "premises" not in it[0]
+    ]
     proofs = {strategy: entry["work"] for strategy, entry in entries}
     rates = {strategy: entry["nanoseconds_per_work"] / 1e9 for strategy, entry in entries}
     return Table(proofs, rates, weights)
@@ -123,9 +125,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("lists", type=Path, nargs="+", help="the problems that count")
     parser.add_argument("--seconds", type=float, default=4, help="the time to plan for")
+    parser.add_argument("--unguided", action="store_true", help="for `--guidance off`")
     parser.add_argument("--report", action="store_true", help="say what each technique adds")
     arguments = parser.parse_args()
-    table = read_table(arguments.lists)
+    table = read_table(arguments.lists, not arguments.unguided)
     print("# By benches/portfolio/fit.py. A turn ends when its strategy has done this much work.")
     for strategy, work in fit(table, arguments.seconds):
         print(work, strategy)

@@ -6,7 +6,8 @@ use super::strategy::{Engine, Strategy};
 use crate::search::Share;
 
 /// One line for each turn: the strategy's total work at its end, and the strategy.
-const BUILT_IN: &str = include_str!("schedule.txt");
+const GUIDED: &str = include_str!("guided.txt");
+const UNGUIDED: &str = include_str!("unguided.txt");
 
 /// A strategy's place in a run.
 #[derive(Clone, Copy)]
@@ -29,14 +30,12 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    /// Unguided, the strategies that select premises by the network would only repeat others.
     pub fn built_in(is_guided: bool) -> Self {
-        let turns = BUILT_IN.lines().filter(|line| !line.starts_with('#')).map(|line| {
+        let lines = if is_guided { GUIDED } else { UNGUIDED }.lines();
+        Self::of_turns(lines.filter(|line| !line.starts_with('#')).map(|line| {
             let (until, strategy) = line.split_once(' ').expect("a turn has two fields");
-            let strategy: Strategy = strategy.parse().expect("a valid strategy");
-            (until.parse().expect("work is a number"), strategy)
-        });
-        Self::of_turns(turns.filter(|turn| is_guided || turn.1.recipe.premises.is_none()))
+            (until.parse().expect("work is a number"), strategy.parse().expect("a valid strategy"))
+        }))
     }
 
     pub(super) fn of_turns(turns: impl IntoIterator<Item = (u64, Strategy)>) -> Self {

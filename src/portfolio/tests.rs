@@ -37,12 +37,14 @@ fn a_bad_strategy_names_the_fault() {
 
 #[test]
 fn the_portfolio_has_a_guided_strategy_and_a_complete_one() {
-    let all: Vec<_> = Schedule::built_in(false).strategies().collect();
-    assert!(all.iter().any(|it| it.engine == Engine::BestFirst));
-    let is_complete = |it: &Strategy| {
-        it.engine == Engine::DepthFirst && it.cuts == Cuts::default() && it.recipe.sine.is_none()
+    let is_complete = |it: Strategy| {
+        let drops_premises = it.recipe.sine.is_some() || it.recipe.premises.is_some();
+        it.engine == Engine::DepthFirst && it.cuts == Cuts::default() && !drops_premises
     };
-    assert!(all.iter().any(is_complete));
+    for schedule in [true, false].map(Schedule::built_in) {
+        assert!(schedule.strategies().any(|it| it.engine == Engine::BestFirst));
+        assert!(schedule.strategies().any(is_complete));
+    }
 }
 
 #[test]
