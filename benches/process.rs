@@ -48,7 +48,8 @@ fn lateness(limit: f64) -> io::Result<f64> {
     let start = Instant::now();
     let mut command = Command::new(LAZYCOP);
     command.args(["benches/problems/ring.p", "-t", &limit.to_string()]).stdout(Stdio::piped());
-    let mut child = command.spawn()?;
+    // The portfolio may prove it in time.
+    let mut child = command.args(["--strategy", "lazy"]).spawn()?;
     BufReader::new(child.stdout.as_mut().expect("it is piped")).read_line(&mut String::new())?;
     let elapsed = start.elapsed().as_secs_f64();
     child.wait()?;
