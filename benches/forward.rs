@@ -28,7 +28,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     let model = match arguments.next() {
         Some(path) => Model::from_bytes(&fs::read(path)?)?,
-        None => Model::built_in(),
+        None => Model::default(),
     };
     let weights = model.weights(Task::Policy);
 

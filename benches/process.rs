@@ -78,7 +78,7 @@ fn growth() -> io::Result<()> {
     let arguments = ["--cores", "1", &path];
     let cost = |text: &str| -> io::Result<[f64; 2]> {
         fs::write(file.path(), text)?;
-        Ok([median(3, || seconds(LAZYCOP, &arguments))?, peak_mib(&arguments)?])
+        Ok([median(9, || seconds(LAZYCOP, &arguments))?, peak_mib(&arguments)?])
     };
     println!("\nfrom 10,000 to 100,000     seconds          MiB");
     for ((name, small), (_, large)) in shapes(10_000).into_iter().zip(shapes(100_000)) {

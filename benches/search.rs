@@ -10,6 +10,8 @@ use std::time::{Duration, Instant};
 use lazycop::{Guidance, Options, Problem};
 
 const DURATION: Duration = Duration::from_secs(10);
+const RUNS: usize = 5;
+const GUIDANCES: [Guidance; 2] = [Guidance::Off, Guidance::Cpu];
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments = std::env::args().skip(1).filter(|argument| argument != "--bench");
@@ -21,16 +23,26 @@ fn main() -> Result<(), Box<dyn Error>> {
     for path in paths {
         let problem = lazycop::read_file(&path, &library)?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        for guidance in [Guidance::Off, Guidance::Cpu] {
-            let figures = search(&problem, guidance)?;
-            let rate = |key: &str| figures[key] / figures["search seconds"];
+        // In turns, since a shared machine's speed drifts.
+        let mut runs = GUIDANCES.map(|_| Vec::new());
+        for _ in 0..RUNS {
+            for (runs, guidance) in runs.iter_mut().zip(GUIDANCES) {
+                runs.push(search(&problem, guidance)?);
+            }
+        }
+        for (runs, guidance) in runs.iter().zip(GUIDANCES) {
+            let median = |key: &str, by: &str| {
+                let mut ratios: Vec<f64> = runs.iter().map(|run| run[key] / run[by]).collect();
+                ratios.sort_by(f64::total_cmp);
+                ratios[RUNS / 2]
+            };
             println!(
                 "{name:12} {:9} {:12.0} {:11.0} {:14.0} {:11.1}",
                 format!("{guidance:?}"),
-                rate("expansions"),
-                rate("children"),
-                rate("evaluations"),
-                figures["search bytes"] / figures["children"],
+                median("expansions", "search seconds"),
+                median("children", "search seconds"),
+                median("evaluations", "search seconds"),
+                median("search bytes", "children"),
             );
         }
     }

@@ -40,7 +40,7 @@ pub fn verbatim_clauses(text: &str) -> ClauseSet {
 /// A strategy of any engine, with some of its parameters changed.
 pub fn strategy_text(rng: &mut Rng) -> String {
     const COMMON: &str =
-        "sine=1:1 premises=all premises=4 naming=1 goal-naming=1 miniscope=off lemmas=1 refine=off";
+        "sine=1:1 premises=all premises=4 naming=1 goal-naming=1 miniscope=off lemmas=1";
     const ENGINES: [&str; 3] = [
         "lazy lambda=0.25 lambda=4 limited=on",
         "depth cuts=none cuts=none cuts=none cuts=none cuts=r cuts=ex cuts=rei",

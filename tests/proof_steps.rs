@@ -100,8 +100,9 @@ fn obligations(proof: &str) -> Vec<(&str, String)> {
 fn eprover_derives_every_step() {
     let saved = tempfile::NamedTempFile::new().unwrap();
     let (mut proofs, mut steps, mut failures) = (0, 0, Vec::new());
+    let examples = &Path::new(env!("CARGO_MANIFEST_DIR")).join("examples");
     for problem in problems() {
-        let limits = ["--guidance", "off", "--time-limit", "0.1"];
+        let limits = ["--guidance", "off", "--cores", "1", "--step-limit", "5000"];
         let run = Command::new(LAZYCOP).args(limits).arg(&problem).output().unwrap();
         let proof = String::from_utf8(run.stdout).unwrap();
         let mut fail = |what: &str| failures.push(format!("{}: {what}", problem.display()));
@@ -109,6 +110,10 @@ fn eprover_derives_every_step() {
             fail(&String::from_utf8_lossy(&run.stderr));
         }
         if !proof.contains("% SZS output end") {
+            let text = fs::read(&problem).unwrap();
+            if text.starts_with(b"% Status : Theorem") || problem.starts_with(examples) {
+                fail("it is not proved");
+            }
             continue;
         }
         proofs += 1;

@@ -35,7 +35,7 @@ pub struct MatrixClause {
 }
 
 impl Shape {
-    /// Returns the number of ways to pick one literal from every clause.
+    /// Orders disjuncts as leanCoP does. Returns the number of ways to pick one literal from every clause.
     pub fn put_fewest_paths_first(&mut self) -> f64 {
         match self {
             Self::Leaf(_) => 1.0,

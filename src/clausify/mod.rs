@@ -37,18 +37,11 @@ pub struct ClauseForm {
     pub goal_threshold: u64,
     /// Whether to move quantifiers inwards, which gives Skolem functions fewer arguments.
     pub miniscope: bool,
-    /// Whether disjuncts with fewer paths come first, as in leanCoP, or stay as written.
-    pub fewest_paths_first: bool,
 }
 
 impl Default for ClauseForm {
     fn default() -> Self {
-        Self {
-            premise_threshold: 32,
-            goal_threshold: 32,
-            miniscope: true,
-            fewest_paths_first: true,
-        }
+        Self { premise_threshold: 32, goal_threshold: 32, miniscope: true }
     }
 }
 
@@ -158,9 +151,7 @@ impl ClauseForm {
             miniscope::miniscope(nnf);
         }
         let mut matrix = skolemize::skolemize(nnf, symbols);
-        if self.fewest_paths_first {
-            matrix.shape.put_fewest_paths_first();
-        }
+        matrix.shape.put_fewest_paths_first();
         matrix
     }
 }

@@ -13,6 +13,10 @@ use super::nnf::{Kind, Nnf};
 use super::symbols::{NewSymbols, as_terms};
 use crate::logic::{Atom, Formula, Symbol, Variable};
 
+/// In a disjunction of more conjunctions than this, all are named, since each clause that
+/// distribution made would repeat nearly all the names.
+const MAX_FACTORS: usize = 64;
+
 /// A formula with some subformulas replaced by names.
 pub struct Named<'a> {
     pub formula: Cow<'a, Formula>,
@@ -188,10 +192,11 @@ impl Chooser {
             }
         }
         factors.sort_by(|(.., a), (.., b)| a.positive.clauses.total_cmp(&b.positive.clauses));
+        let is_wide = factors.len() > MAX_FACTORS;
         for (operand, sign, measure) in factors {
             let product = whole.or(measure);
             let apart = whole.positive.clauses + measure.positive.clauses;
-            if self.blows_up(product.positive, apart, product.atoms) {
+            if is_wide || self.blows_up(product.positive, apart, product.atoms) {
                 self.chosen.insert(ptr::from_ref(operand), polarity.signed(sign));
                 whole = whole.or(Measure::ATOM);
             } else {

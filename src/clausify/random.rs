@@ -15,7 +15,6 @@ pub fn clause_form(rng: &mut Rng) -> ClauseForm {
         premise_threshold: [1, 2, 4, 32][rng.usize(..4)],
         goal_threshold: [1, 2, 4, 32][rng.usize(..4)],
         miniscope: rng.u8(..4) > 0,
-        fewest_paths_first: rng.bool(),
     }
 }
 

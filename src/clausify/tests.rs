@@ -17,15 +17,8 @@ fn clauses_as(formula: &str, form: ClauseForm) -> Vec<String> {
     lines(&clausify_as(&read(&format!("fof(f,axiom,{formula}).")), form))
 }
 
-const AS_WRITTEN: ClauseForm = ClauseForm {
-    premise_threshold: 32,
-    goal_threshold: 32,
-    miniscope: true,
-    fewest_paths_first: false,
-};
-
 fn clauses(formula: &str) -> Vec<String> {
-    clauses_as(formula, AS_WRITTEN)
+    clauses_as(formula, ClauseForm::default())
 }
 
 fn joined(count: usize, separator: &str, item: impl Fn(usize) -> String) -> String {
@@ -49,28 +42,32 @@ fn skolem_terms_take_only_the_variables_they_need() {
     assert_eq!(clauses("! [X] : ? [Y] : (r(X,Y) & ? [Z] : r(Y,Z))")[1], "r(sK0(X0),sK1(X0))");
     let narrowed = "! [X] : ? [Y] : ! [Z] : (p(X) | r(Y,Z))";
     assert_eq!(clauses(narrowed), ["p(X0) | r(sK0,X1)"]);
-    let form = ClauseForm { miniscope: false, ..AS_WRITTEN };
+    let form = ClauseForm { miniscope: false, ..ClauseForm::default() };
     assert_eq!(clauses_as(narrowed, form), ["p(X0) | r(sK0(X0),X1)"]);
 }
 
 #[test]
 fn a_name_is_defined_only_in_the_direction_it_needs() {
-    let form = ClauseForm { premise_threshold: 1, ..AS_WRITTEN };
+    let form = ClauseForm { premise_threshold: 1, ..ClauseForm::default() };
     let positive = ["p(X0) | sP0(X1)", "~ sP0(X0) | q(X0)", "~ sP0(X0) | r"];
     assert_eq!(clauses_as("! [X,Y] : (p(X) | (q(Y) & r))", form), positive);
     assert_eq!(clauses_as("(q | r) => p", form), ["~ sP0 | p", "sP0 | ~ q", "sP0 | ~ r"]);
 }
 
 #[test]
-fn disjuncts_with_fewer_paths_can_come_first() {
-    let form = ClauseForm { fewest_paths_first: true, ..AS_WRITTEN };
-    assert_eq!(clauses_as("((a | b) & c) | d", form), ["d | a | b", "d | c"]);
+fn a_wide_disjunction_is_stated_once() {
+    assert_eq!(clauses(&joined(100, " | ", |i| format!("(p{i} & q{i})"))).len(), 1 + 2 * 100);
+}
+
+#[test]
+fn disjuncts_with_fewer_paths_come_first() {
+    assert_eq!(clauses("((a | b) & c) | d"), ["d | a | b", "d | c"]);
 }
 
 #[test]
 fn new_names_avoid_the_users() {
     assert_eq!(clauses("? [X] : sK0(X,sK1)"), ["sK0(sK2,sK1)"]);
-    let form = ClauseForm { premise_threshold: 1, ..AS_WRITTEN };
+    let form = ClauseForm { premise_threshold: 1, ..ClauseForm::default() };
     assert_eq!(clauses_as("sP0 | (q & r)", form)[0], "sP0 | sP1");
 }
 
@@ -92,11 +89,11 @@ fn answer_variables_are_traced_into_the_clauses() {
         let variables = clausification.answer_variables(clause)?;
         Some(Vec::from_iter(variables.iter().map(|variable| variable.map(|v| v.index))))
     };
-    let plain = clausify_as(&problem, AS_WRITTEN);
+    let plain = clausify_as(&problem, ClauseForm::default());
     assert_eq!(lines(&plain), ["a", "~ p(X0) | ~ q(X1)", "~ p(X0) | ~ r"]);
     let expected = [None, Some(vec![Some(1), Some(0)]), Some(vec![None, Some(0)])];
     assert_eq!([0, 1, 2].map(|clause| indices(&plain, clause)), expected);
-    let named = clausify_as(&problem, ClauseForm { goal_threshold: 1, ..AS_WRITTEN });
+    let named = clausify_as(&problem, ClauseForm { goal_threshold: 1, ..ClauseForm::default() });
     assert_eq!(lines(&named)[1], "~ p(X0) | ~ sP0(X1)");
     assert_eq!([1, 2].map(|clause| indices(&named, clause)), [Some(vec![Some(1), Some(0)]), None]);
 }

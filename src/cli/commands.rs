@@ -2,35 +2,34 @@
 //!
 //! The process ends as soon as they return, so they free nothing large.
 
-use std::io::{self, Read, Write};
+use std::fs;
+use std::io::{self, Write};
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::Path;
 use std::time::Instant;
-use std::{env, fs};
 
 use super::arguments::{Backend, Common, ProofFormat, Proving};
+use super::files::{is_stdin, problem_name, read_bytes, read_model, read_problem};
 use super::memory::{self, Budget};
 use super::report::{self, Exit, Failure};
 use super::watchdog::Watchdog;
-use crate::guidance::{Guidance, Model};
-use crate::logic::Problem;
+use crate::guidance::Guidance;
 use crate::portfolio::Schedule;
 use crate::prover::{self, Options, Outcome, ProveError};
 use crate::status::Status;
-use crate::{input, proof, stack};
+use crate::{proof, stack};
 
 pub fn prove(path: &Path, arguments: &Proving) -> Result<Exit, Failure> {
     let start = Instant::now();
     let cores = arguments.cores.unwrap_or_else(available_cores);
     let cores = cores.min(memory::most_search_threads());
     within_limits(path, &arguments.common, cores, |run| {
-        let model = arguments.weights.as_deref().map(read_model).transpose()?;
+        let model = arguments.weights.as_deref().map(read_model).transpose()?.unwrap_or_default();
         if let Some(folder) = &arguments.examples {
             fs::create_dir_all(folder)
                 .map_err(|error| Failure::in_file(Status::OSError, folder, error))?;
         }
-        let problem = read_problem(path, &arguments.common)?;
+        let problem = keep(read_problem(path, &arguments.common)?);
         let format = arguments.proof.unwrap_or(ProofFormat::Tstp);
         let options = Options {
             deadline: run.watchdog.deadline,
@@ -70,13 +69,11 @@ pub fn prove(path: &Path, arguments: &Proving) -> Result<Exit, Failure> {
             Ok(())
         })?;
         if let Some((folder, core)) = arguments.examples.as_ref().zip(outcome.core.as_ref()) {
+            report::note_answered();
             let deadline = arguments.common.time_limit().map(|limit| Instant::now() + limit);
-            super::examples::save(
-                folder,
-                run.name,
-                &core.lessons(problem, &Options { deadline, ..options }),
-            )
-            .map_err(|error| Failure::in_file(Status::OSError, folder, error))?;
+            let lessons = core.lessons(problem, &Options { deadline, ..options });
+            super::examples::save(folder, run.name, problem, &lessons)
+                .map_err(|error| Failure::in_file(Status::OSError, folder, error))?;
         }
         Ok(status.into())
     })
@@ -111,7 +108,7 @@ pub fn check(path: &Path, proof_path: &Path, common: &Common) -> Result<Exit, Fa
             let message = "the problem and the proof cannot both come from standard input";
             return Err(Failure::new(Status::UsageError, message));
         }
-        let problem = read_problem(path, common)?;
+        let problem = keep(read_problem(path, common)?);
         let text = read_bytes(proof_path)?;
         proof::check_saved(problem, &proof_path.to_string_lossy(), &text).map_err(|rejection| {
             match rejection {
@@ -127,7 +124,7 @@ pub fn check(path: &Path, proof_path: &Path, common: &Common) -> Result<Exit, Fa
 
 pub fn clausify(path: &Path, common: &Common) -> Result<Exit, Failure> {
     within_limits(path, common, NonZeroUsize::MIN, |_| {
-        let problem = read_problem(path, common)?;
+        let problem = keep(read_problem(path, common)?);
         let clausification = keep(crate::clausify::clausify(problem));
         report::waive_status();
         report::print(|out| write!(out, "{}", proof::clause_form(problem, clausification)))?;
@@ -136,8 +133,11 @@ pub fn clausify(path: &Path, common: &Common) -> Result<Exit, Failure> {
 }
 
 pub fn strategies() -> Result<Exit, Failure> {
-    let schedule = Schedule::built_in(true);
-    report::print(|out| schedule.strategies().try_for_each(|it| writeln!(out, "{it}")))?;
+    let [guided, unguided] = [true, false].map(Schedule::built_in);
+    let others = unguided.strategies().filter(|&it| guided.strategies().all(|other| other != it));
+    report::print(|out| {
+        guided.strategies().chain(others).try_for_each(|it| writeln!(out, "{it}"))
+    })?;
     Ok(Exit::Success)
 }
 
@@ -164,49 +164,6 @@ fn within_limits(
         Failure::new(Status::OSError, format_args!("cannot start a thread: {error}"))
     })?;
     stack::with_room(|| work(Run { name, budget, watchdog }))
-}
-
-/// The file's name without its extension, as one printable word.
-fn problem_name(path: &Path) -> String {
-    if is_stdin(path) {
-        return "stdin".into();
-    }
-    let stem = path.file_stem().map_or("unknown".into(), |stem| stem.to_string_lossy());
-    stem.replace(|c: char| c.is_whitespace() || c.is_control(), "_")
-}
-
-fn read_problem(path: &Path, common: &Common) -> Result<&'static Problem, Failure> {
-    let library = env::var_os("TPTP").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-    let include_dirs: Vec<_> = common.include_dir.iter().cloned().chain(library).collect();
-    let problem = if is_stdin(path) {
-        input::read_bytes("stdin", &read_bytes(path)?, &include_dirs)
-    } else {
-        input::read_file(path, &include_dirs)
-    };
-    problem.map(keep).map_err(|error| Failure::new(error.status(), error))
-}
-
-fn read_bytes(path: &Path) -> Result<Vec<u8>, Failure> {
-    let read = || {
-        let source: Box<dyn Read> =
-            if is_stdin(path) { Box::new(io::stdin()) } else { Box::new(fs::File::open(path)?) };
-        let mut bytes = Vec::new();
-        // One byte more than the reader accepts, so that it refuses an endless stream.
-        source.take(input::MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
-    };
-    read().map_err(|error| Failure::in_file(Status::InputError, path, error))
-}
-
-fn read_model(path: &Path) -> Result<Arc<Model>, Failure> {
-    let bytes =
-        fs::read(path).map_err(|error| Failure::in_file(Status::UsageError, path, error))?;
-    Model::from_bytes(&bytes)
-        .map(Arc::new)
-        .map_err(|error| Failure::in_file(Status::UsageError, path, error))
-}
-
-fn is_stdin(path: &Path) -> bool {
-    path.as_os_str() == "-"
 }
 
 /// Leaves a value for the system to reclaim at exit.

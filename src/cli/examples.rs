@@ -1,18 +1,29 @@
 //! The folder that `--examples` fills.
 
 use std::fs::{self, Permissions};
+use std::hash::{Hash, Hasher};
 use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
-use crate::guidance::{Lesson, Task};
+use fnv::FnvHasher;
 
-/// Problems may share a name, so a digest of the first lesson's graph, the clauses, joins it.
-pub fn save(folder: &Path, name: &str, lessons: &[(Task, Lesson)]) -> io::Result<()> {
-    let graphs = lessons.iter().take(1).flat_map(|it| &it.1.examples).map(|it| &it.graph);
-    let edges = graphs.flat_map(|graph| graph.edges.as_flattened());
-    let bytes: Vec<_> = edges.flat_map(|node| node.to_le_bytes()).collect();
-    let name = format!("{name}-{}", super::digest(&bytes));
+use crate::guidance::{Lesson, Task};
+use crate::logic::Problem;
+
+/// So that a file's name stays within the usual limit of 255 bytes.
+const NAME_CHARACTERS: usize = 50;
+
+/// Problems may share a name, so a digest of the formulas joins it.
+pub fn save(
+    folder: &Path,
+    name: &str,
+    problem: &Problem,
+    lessons: &[(Task, Lesson)],
+) -> io::Result<()> {
+    let mut hasher = FnvHasher::default();
+    problem.formulas.iter().for_each(|input| input.formula.hash(&mut hasher));
+    let name = format!("{name:.NAME_CHARACTERS$}-{:016x}", hasher.finish());
     lessons.iter().try_for_each(|(task, lesson)| save_one(folder, *task, &name, lesson))
 }
 

@@ -1,9 +1,10 @@
 //! How much memory a run may allocate.
-#![allow(unsafe_code)]
 
 use std::fs;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+
+use rustix::process::{Resource, getrlimit};
 
 use super::{allocator, report};
 use crate::stack::STACK_BYTES;
@@ -58,6 +59,7 @@ pub fn most_search_threads() -> NonZeroUsize {
 }
 
 /// Stops glibc from reserving 64 MiB of addresses for each thread's heap.
+#[allow(unsafe_code)]
 pub fn spare_addresses_if_capped() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     if address_cap().is_some() {
@@ -67,6 +69,7 @@ pub fn spare_addresses_if_capped() {
 }
 
 /// Half of what the machine or the process's cgroup has.
+#[allow(unsafe_code)]
 pub fn default_limit_mib() -> usize {
     // SAFETY: `sysconf` has no preconditions.
     let sizes = unsafe { [libc::sysconf(libc::_SC_PHYS_PAGES), libc::sysconf(libc::_SC_PAGESIZE)] };
@@ -91,13 +94,8 @@ fn cgroup_limit_files(membership: &str) -> impl Iterator<Item = PathBuf> {
 }
 
 fn address_cap() -> Option<usize> {
-    let caps = [libc::RLIMIT_AS, libc::RLIMIT_DATA].map(|resource| {
-        let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: 0 };
-        // SAFETY: the pointer comes from a reference.
-        unsafe { libc::getrlimit(resource, &mut limit) };
-        limit.rlim_cur
-    });
-    caps.into_iter().filter(|&cap| cap != libc::RLIM_INFINITY).min()?.try_into().ok()
+    let caps = [Resource::As, Resource::Data].map(|resource| getrlimit(resource).current);
+    caps.into_iter().flatten().min()?.try_into().ok()
 }
 
 #[cfg(test)]

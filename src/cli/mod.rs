@@ -5,6 +5,7 @@ mod arguments;
 mod batch;
 mod commands;
 mod examples;
+mod files;
 mod memory;
 mod report;
 mod watchdog;

@@ -56,9 +56,12 @@ impl Failure {
 struct StatusLine {
     problem: &'static str,
     is_due: bool,
+    /// Whether the status and its proof are out, so that only extras can still fail.
+    is_answered: bool,
 }
 
-static STATUS_LINE: Mutex<StatusLine> = Mutex::new(StatusLine { problem: "unknown", is_due: true });
+static STATUS_LINE: Mutex<StatusLine> =
+    Mutex::new(StatusLine { problem: "unknown", is_due: true, is_answered: false });
 
 impl StatusLine {
     fn lock() -> MutexGuard<'static, Self> {
@@ -74,6 +77,10 @@ impl StatusLine {
 
     /// Keeps the lock to the end, so that no other thread goes on to print.
     fn end_with(mut this: MutexGuard<'_, Self>, status: Status) -> ! {
+        if this.is_answered && status == Status::MemoryOut {
+            complain("the training examples do not fit in the memory limit");
+            exit(Exit::Success)
+        }
         let _ = this.print_if_due(status);
         exit(status.into())
     }
@@ -90,6 +97,11 @@ pub fn name_problem(name: &'static str) {
 pub fn announce(status: Status) -> Result<(), Failure> {
     let written = StatusLine::lock().print_if_due(status);
     excuse_closed_pipe(written)
+}
+
+/// From here on, a lack of memory costs only the training examples.
+pub fn note_answered() {
+    StatusLine::lock().is_answered = true;
 }
 
 /// For commands whose output is no verdict.

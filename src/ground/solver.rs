@@ -17,6 +17,12 @@ pub type ClauseId = u32;
 /// In conflicts. No clause is ever forgotten, so a fixed interval loses no refutation.
 const RESTART_INTERVAL: u64 = 256;
 
+/// With their watches, their places in lists, and the slack of those.
+const BYTES_A_CLAUSE: usize = 72;
+const BYTES_A_PROPOSITION: usize = 160;
+const BYTES_AN_AXIOM: usize = 96;
+const BYTES_A_CHAIN: usize = 32;
+
 pub enum Justification {
     /// The caller's number for a clause to refute.
     Premise(u32),
@@ -73,9 +79,9 @@ impl Solver {
 
     /// An estimate, from the number of each kind of thing.
     pub fn bytes(&self) -> usize {
-        4 * self.literals.capacity()
-            + 72 * self.spans.capacity()
-            + 160 * self.assignments.capacity()
+        size_of::<Signed>() * self.literals.capacity()
+            + BYTES_A_CLAUSE * self.spans.capacity()
+            + BYTES_A_PROPOSITION * self.assignments.capacity()
             + self.boxed_bytes
     }
 
@@ -96,7 +102,7 @@ impl Solver {
 
     pub fn add_axiom(&mut self, mut literals: Vec<Signed>) {
         if self.axioms.insert(literals.clone()) {
-            self.boxed_bytes += 96 + 4 * literals.len();
+            self.boxed_bytes += BYTES_AN_AXIOM + size_of_val(&*literals);
             self.add(&mut literals, Justification::EqualityAxiom);
         }
     }
@@ -349,7 +355,7 @@ impl Solver {
 
     fn store(&mut self, literals: &[Signed], justification: Justification) -> ClauseId {
         if let Justification::Chain(chain) = &justification {
-            self.boxed_bytes += 32 + 4 * chain.len();
+            self.boxed_bytes += BYTES_A_CHAIN + size_of_val(&**chain);
         }
         self.spans.push((self.literals.len() as u32, literals.len() as u32));
         self.literals.extend_from_slice(literals);

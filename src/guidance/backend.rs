@@ -3,6 +3,7 @@
 use std::thread;
 
 use crossbeam::channel::{self, Receiver};
+use log::Level;
 
 use super::graph::Graph;
 use super::network::{GpuError, Network, Weights};
@@ -16,7 +17,7 @@ pub enum Guidance {
     /// On a GPU if there is one, and otherwise on the CPU.
     #[default]
     Auto,
-    /// On a GPU, or fail.
+    /// On a GPU, or fail if none starts.
     Cuda,
     /// On the CPU.
     Cpu,
@@ -28,6 +29,8 @@ pub struct Backends {
     cpu: Network,
     gpu: Option<Network>,
     arriving: Receiver<Network>,
+    /// How loudly to report a GPU that fails once started.
+    severity: Level,
 }
 
 impl Backends {
@@ -42,7 +45,8 @@ impl Backends {
                 Err(error) => log::info!("{error}"),
             });
         }
-        Ok(Self { cpu: Network::cpu(weights), gpu, arriving })
+        let severity = if gpu.is_some() { Level::Error } else { Level::Warn };
+        Ok(Self { cpu: Network::cpu(weights), gpu, arriving, severity })
     }
 
     /// A GPU does `meanwhile` while it computes. The CPU leaves it undone.
@@ -53,7 +57,7 @@ impl Backends {
                     self.gpu = Some(gpu);
                     return logits;
                 }
-                Err(error) => log::warn!("going on with the CPU: {error}"),
+                Err(error) => log::log!(self.severity, "going on with the CPU: {error}"),
             }
         }
         self.cpu.logits(graph).expect("only a GPU can fail").to_vec()
@@ -73,6 +77,6 @@ pub fn spawn(stack_bytes: usize, work: impl FnOnce() + Send + 'static) {
         work();
     });
     if let Err(error) = spawned {
-        log::warn!("searching unguided, since a thread would not start: {error}");
+        log::warn!("a thread for the network would not start: {error}");
     }
 }

@@ -30,7 +30,7 @@ struct Request {
 /// Serves all the searches of a run. Its thread finishes once it and its guides are dropped.
 pub struct Evaluator {
     guidance: Guidance,
-    model: Arc<Model>,
+    model: Model,
     /// Set when the thread starts.
     requests: OnceLock<Sender<Request>>,
     news: Arc<News>,
@@ -54,7 +54,7 @@ pub struct Guide {
 impl Evaluator {
     /// Returns at once. Unless a GPU is demanded, nothing happens before the first guide is asked
     /// for.
-    pub fn new(guidance: Guidance, model: Arc<Model>) -> Self {
+    pub fn new(guidance: Guidance, model: Model) -> Self {
         let evaluator = Self { guidance, model, requests: OnceLock::new(), news: Arc::default() };
         if guidance == Guidance::Cuda {
             evaluator.requests();
@@ -188,11 +188,10 @@ fn serve(mut backends: Backends, inbox: Receiver<Request>, news: &News) {
 mod tests {
     use super::*;
     use crate::search::{End, Share};
-    use crate::tableau::Refinement;
     use crate::testing::{Generator, seeds, verbatim_clauses};
 
     fn compile(text: &str) -> Arc<Matrix> {
-        Arc::new(Matrix::new(&verbatim_clauses(text), Refinement::Lasting))
+        Arc::new(Matrix::new(&verbatim_clauses(text)))
     }
 
     fn search<'a>(matrix: &'a Matrix, starts: &Arc<[ClauseId]>) -> BestFirst<'a> {
@@ -202,8 +201,7 @@ mod tests {
     /// Nodes are pruned and reused, and searches replaced, while policies are on their way.
     #[test]
     fn a_finite_search_visits_the_same_nodes_whatever_the_policy() {
-        let (evaluator, mut evaluations) =
-            (Evaluator::new(Guidance::Cpu, Arc::new(Model::built_in())), 0);
+        let (evaluator, mut evaluations) = (Evaluator::new(Guidance::Cpu, Model::default()), 0);
         for seed in seeds(60) {
             let mut generator = Generator::new(seed);
             let matrix = compile(&generator.satisfiable_problem());
@@ -237,8 +235,8 @@ mod tests {
         let matrix = compile("cnf(a,axiom,p). cnf(b,axiom,q). cnf(c,axiom,~q).");
         let starts = Arc::from([0, 1].map(ClauseId));
         // This evaluator lacks the clauses that it will be asked about.
-        let mut guide = Evaluator::new(Guidance::Cpu, Arc::new(Model::built_in()))
-            .guide(&compile("% No clauses."));
+        let mut guide =
+            Evaluator::new(Guidance::Cpu, Model::default()).guide(&compile("% No clauses."));
         let mut search = search(&matrix, &starts);
         search.advance(1).unwrap();
         guide.exchange(&mut search);

@@ -1,5 +1,7 @@
 //! The three networks, and the file that holds them. See `docs/network.md`.
 
+use std::sync::{Arc, LazyLock};
+
 use super::encode::{encode_premises, encode_steps};
 use super::graph::Graph;
 use super::network::{Network, Weights};
@@ -35,28 +37,32 @@ impl Task {
 #[error("not usable as weights: {0}")]
 pub struct ModelError(#[from] FormatError);
 
-/// A network for each [`Task`].
-pub struct Model(Vec<Weights>);
+/// Most problems are over before any network is needed.
+static BUILT_IN: LazyLock<Arc<[Weights]>> = LazyLock::new(|| {
+    read(include_bytes!("../../weights/model.safetensors"))
+        .expect("the built-in weights are tested")
+});
+
+/// A network for each [`Task`]. The default ones are compiled in.
+#[derive(Clone, Default)]
+pub struct Model(Option<Arc<[Weights]>>);
+
+fn read(bytes: &[u8]) -> Result<Arc<[Weights]>, FormatError> {
+    let names = Task::ALL.map(|task| Weights::tensor_names(task.name()));
+    let names: Vec<&str> = names.as_flattened().iter().map(String::as_str).collect();
+    let file = Reader::open(bytes, FORMAT, &names)?;
+    Task::ALL.into_iter().map(|task| Weights::read(&file, task.name())).collect()
+}
 
 impl Model {
-    /// The one that is compiled in.
-    pub fn built_in() -> Self {
-        Self::from_bytes(include_bytes!("../../weights/model.safetensors"))
-            .expect("the built-in weights are tested")
-    }
-
     /// Reads a file that the training package exported.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, ModelError> {
-        let names = Task::ALL.map(|task| Weights::tensor_names(task.name()));
-        let names: Vec<&str> = names.as_flattened().iter().map(String::as_str).collect();
-        let file = Reader::open(bytes, FORMAT, &names)?;
-        let networks = Task::ALL.into_iter().map(|task| Weights::read(&file, task.name()));
-        Ok(Self(networks.collect::<Result<_, _>>()?))
+        Ok(Self(Some(read(bytes)?)))
     }
 
     /// The parameters of one network.
     pub fn weights(&self, task: Task) -> &Weights {
-        &self.0[task as usize]
+        &self.0.as_ref().unwrap_or_else(|| &BUILT_IN)[task as usize]
     }
 
     /// For each clause, the log-odds that a proof uses it.

@@ -5,7 +5,7 @@ use tptp::common::NonassocConnective;
 use tptp::fof::Quantifier;
 use tptp::tfx;
 
-use super::statement::{Annotated, Dialect};
+use super::statement::{Annotated, Body, Dialect};
 use super::symbols::Symbols;
 use super::text::{Text, canonical};
 use super::tree::{Node, binder};
@@ -32,9 +32,11 @@ pub fn lower<'a>(
     let dialect = annotated.dialect;
     let (scope, variables) = Default::default();
     let mut lowering = Lowering { text, dialect, symbols, distinct_size, scope, variables };
-    let node = Node::from(&annotated.formula);
-    let formula =
-        if dialect == Dialect::Cnf { lowering.clause(node) } else { lowering.formula(node) };
+    let formula = match &annotated.body {
+        Body::Formula(clause) if dialect == Dialect::Cnf => lowering.clause(clause.into()),
+        Body::Formula(formula) => lowering.formula(formula.into()),
+        Body::Sequent(sides) => lowering.sequent(sides),
+    };
     Ok((formula?, lowering.variables))
 }
 
@@ -51,12 +53,20 @@ impl<'a> Lowering<'a, '_> {
     fn clause(&mut self, node: Node) -> Lowered<Formula> {
         let mut literals = Vec::new();
         self.literals(node, &mut literals)?;
-        let body = match <[Formula; 1]>::try_from(literals) {
-            Ok([literal]) => literal,
-            Err(literals) => Formula::Or(literals),
-        };
+        let body = disjunction(literals);
         let variables: Vec<_> = self.variables.iter().map(|&(_, variable)| variable).collect();
         Ok(if variables.is_empty() { body } else { Formula::ForAll(variables, Box::new(body)) })
+    }
+
+    fn sequent(&mut self, sides: &[Vec<tfx::LogicFormula>; 2]) -> Lowered<Formula> {
+        let mut disjuncts = Vec::new();
+        for condition in &sides[0] {
+            disjuncts.push(not(self.formula(condition.into())?));
+        }
+        for conclusion in &sides[1] {
+            disjuncts.push(self.formula(conclusion.into())?);
+        }
+        Ok(disjunction(disjuncts))
     }
 
     fn literals(&mut self, node: Node, literals: &mut Vec<Formula>) -> Lowered<()> {
@@ -325,6 +335,14 @@ fn connect(connective: NonassocConnective, left: Formula, right: Formula) -> For
         NonassocConnective::NotEquivalent => not(Formula::Equivalent(Box::new([left, right]))),
         NonassocConnective::NotOr => not(Formula::Or(vec![left, right])),
         NonassocConnective::NotAnd => not(Formula::And(vec![left, right])),
+    }
+}
+
+fn disjunction(mut disjuncts: Vec<Formula>) -> Formula {
+    match disjuncts.len() {
+        0 => Formula::Constant(false),
+        1 => disjuncts.remove(0),
+        _ => Formula::Or(disjuncts),
     }
 }
 

@@ -37,8 +37,14 @@ pub struct Annotated<'a> {
     pub dialect: Dialect,
     pub name: &'a str,
     pub role: &'a str,
-    pub formula: LogicFormula<'a>,
+    pub body: Body<'a>,
     pub source: Option<GeneralTerm<'a>>,
+}
+
+pub enum Body<'a> {
+    Formula(LogicFormula<'a>),
+    /// If all of the first hold, then one of the second does.
+    Sequent([Vec<LogicFormula<'a>>; 2]),
 }
 
 impl Annotated<'_> {
@@ -127,9 +133,36 @@ impl<'a> Statements<'a> {
             self.parse::<Annotations>()?;
             return Ok(Statement::Declaration { name, typing });
         }
-        let formula = self.body(dialect)?;
+        let first = self.unread.iter().find(|byte| **byte != b'(' && !byte.is_ascii_whitespace());
+        let body = match (dialect, first) {
+            (Dialect::Fof, Some(b'[')) => self.sequent()?,
+            _ => Body::Formula(self.body(dialect)?),
+        };
         let source = self.parse::<Annotations>()?.0.map(|annotations| annotations.0.0);
-        Ok(Statement::Formula(Annotated { dialect, name, role, formula, source }))
+        Ok(Statement::Formula(Annotated { dialect, name, role, body, source }))
+    }
+
+    fn sequent(&mut self) -> Result<Body<'a>, InputError> {
+        let brackets = std::iter::from_fn(|| self.accept(b'(').then_some(())).count();
+        let conditions = self.tuple()?;
+        let arrow = self.unread.trim_ascii_start();
+        self.unread =
+            arrow.strip_prefix(b"-->").ok_or_else(|| self.stop(arrow).expected("`-->`"))?;
+        let conclusions = self.tuple()?;
+        (0..brackets).try_for_each(|_| self.expect(b')'))?;
+        Ok(Body::Sequent([conditions, conclusions]))
+    }
+
+    fn tuple(&mut self) -> Result<Vec<LogicFormula<'a>>, InputError> {
+        let mut formulas = Vec::new();
+        self.expect(b'[')?;
+        while !self.accept(b']') {
+            if !formulas.is_empty() {
+                self.expect(b',')?;
+            }
+            formulas.push(self.parse()?);
+        }
+        Ok(formulas)
     }
 
     fn include(&mut self) -> Result<Statement<'a>, InputError> {

@@ -1,6 +1,7 @@
 //! Sorts and symbols.
 
 use std::ops::Index;
+use std::sync::Arc;
 
 /// A sort of individuals. Every sort is inhabited.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -48,12 +49,13 @@ pub struct Declaration {
 #[derive(Clone, Debug)]
 pub struct Signature {
     sort_names: Vec<String>,
-    declarations: Vec<Declaration>,
+    /// Every strategy has a copy of the signature, and few add to it.
+    declarations: Arc<Vec<Declaration>>,
 }
 
 impl Default for Signature {
     fn default() -> Self {
-        Self { sort_names: vec!["$i".into()], declarations: Vec::new() }
+        Self { sort_names: vec!["$i".into()], declarations: Arc::default() }
     }
 }
 
@@ -64,7 +66,7 @@ impl Signature {
     }
 
     pub fn add_symbol(&mut self, declaration: Declaration) -> Symbol {
-        self.declarations.push(declaration);
+        Arc::make_mut(&mut self.declarations).push(declaration);
         Symbol(self.declarations.len() as u32 - 1)
     }
 

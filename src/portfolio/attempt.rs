@@ -123,7 +123,9 @@ impl<'a> Attempt<'a> {
 
     pub fn counters(&self) -> Counters {
         let mut counters = match &self.stage {
-            Stage::Lemmas(lemmas) => Counters { work: lemmas.work(), ..Counters::default() },
+            Stage::Lemmas(lemmas) => {
+                Counters { work: lemmas.work(), bytes: lemmas.bytes(), ..Counters::default() }
+            }
             Stage::Search(search) => search.counters(),
         };
         counters += self.earlier;

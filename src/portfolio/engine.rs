@@ -27,8 +27,6 @@ impl<'a> Search<'a> {
         rng: &mut Rng,
     ) -> Self {
         let tableau = Tableau::new(&material.matrix, starts.clone());
-        let order = (strategy.engine == Engine::Ground).then(|| rng.fork());
-        let backtracker = |tableau| Backtracker::new(tableau, strategy.cuts, order);
         match strategy.engine {
             Engine::BestFirst => {
                 // Discarding takes some room of its own.
@@ -37,9 +35,11 @@ impl<'a> Search<'a> {
                 workbench.priors(material).into_iter().for_each(|priors| search.follow(priors));
                 Self::BestFirst(search, None)
             }
-            Engine::DepthFirst => Self::DepthFirst(DepthFirst::new(backtracker(tableau))),
+            Engine::DepthFirst => {
+                Self::DepthFirst(DepthFirst::new(Backtracker::new(tableau, strategy.cuts, None)))
+            }
             Engine::Ground => Self::Ground(Box::new(Ground::new(
-                backtracker(tableau),
+                Backtracker::new(tableau, strategy.cuts, Some(rng.fork())),
                 &material.prepared.clause_set,
                 &material.prepared.remoteness,
                 strategy.matching,

@@ -3,7 +3,6 @@
 use super::strategy::Engine;
 use crate::prepare::Sine;
 use crate::search::{Cuts, ExtensionCut, Ranking};
-use crate::tableau::Refinement;
 
 pub trait Parameter {
     /// Fails with a description of the values that it takes.
@@ -36,10 +35,6 @@ impl Words for bool {
 impl Words for Engine {
     const WORDS: &[(&str, Self)] =
         &[("lazy", Self::BestFirst), ("depth", Self::DepthFirst), ("ground", Self::Ground)];
-}
-
-impl Words for Refinement {
-    const WORDS: &[(&str, Self)] = &[("on", Self::Lasting), ("off", Self::Momentary)];
 }
 
 impl Words for Cuts {

@@ -7,7 +7,6 @@ use super::parameter::Parameter;
 use crate::clausify::ClauseForm;
 use crate::prepare::Recipe;
 use crate::search::{Cuts, ExtensionCut, Matching};
-use crate::tableau::Refinement;
 
 /// One way to search. `docs/strategies.md` gives the syntax.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,7 +14,6 @@ pub struct Strategy {
     pub(super) engine: Engine,
     pub(super) form: ClauseForm,
     pub(super) recipe: Recipe,
-    pub(super) refinement: Refinement,
     /// How much work goes into unit lemmas before the search, in millions.
     pub(super) lemmas: u64,
     /// `λ`: what each open branch and each path literal costs, in units of `ln π`.
@@ -46,7 +44,6 @@ impl Strategy {
             form: ClauseForm::default(),
             // Matching sees through definitions by itself.
             recipe: Recipe { sine: None, premises: None, unfold: engine != Engine::Ground },
-            refinement: Refinement::Lasting,
             lemmas: 0,
             lambda: 0.1,
             limited: false,
@@ -73,7 +70,6 @@ impl Strategy {
             ("goal-naming", &mut self.form.goal_threshold),
             ("miniscope", &mut self.form.miniscope),
             ("lemmas", &mut self.lemmas),
-            ("refine", &mut self.refinement),
         ];
         match self.engine {
             Engine::BestFirst => {

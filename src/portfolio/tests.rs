@@ -48,6 +48,26 @@ fn the_portfolio_has_a_guided_strategy_and_a_complete_one() {
 }
 
 #[test]
+fn the_first_proof_stops_every_core() {
+    let problem = problem(
+        "cnf(g,negated_conjecture,~p(a)). cnf(f,axiom,p(X) | ~p(f(X))).
+        cnf(h,axiom,p(X) | ~p(h(X))). cnf(q,axiom,q). cnf(r,axiom,~q).",
+    );
+    // The first never ends, so the second runs only on another core.
+    let [endless, quick] = ["depth,cuts=none", "ground"].map(strategy);
+    let setting = Setting { seed: 0, model: None, network_bytes: 0 };
+    let workbench = Workbench::new(&problem, [endless, quick].into_iter(), setting);
+    let schedule = Schedule::of_turns([(u64::MAX, endless), (u64::MAX, quick)]);
+    let verdict = run(&workbench, schedule, &unlimited(2), None).verdict;
+    assert!(matches!(verdict, Verdict::Refuted(winner, ..) if winner == quick));
+}
+
+fn unlimited(cores: usize) -> Limits<'static> {
+    static NEVER: AtomicBool = AtomicBool::new(false);
+    Limits { deadline: None, bytes: usize::MAX, heap: None, steps: None, cores, stop: &NEVER }
+}
+
+#[test]
 fn a_panic_in_one_strategy_leaves_the_others_running() {
     let problem = problem("fof(a,axiom,p). fof(g,conjecture,p).");
     let [broken, sound] = ["lazy,sine=1:1", "depth"].map(strategy);
@@ -58,15 +78,6 @@ fn a_panic_in_one_strategy_leaves_the_others_running() {
         Setting { seed: 0, model: None, network_bytes: 0 },
     );
     let schedule = Schedule::of_turns([(1000, broken), (1000, sound)]);
-    let stop = AtomicBool::new(false);
-    let limits = Limits {
-        deadline: None,
-        bytes: usize::MAX,
-        heap: None,
-        steps: None,
-        cores: 1,
-        stop: &stop,
-    };
-    let verdict = run(&workbench, schedule, &limits, None).verdict;
+    let verdict = run(&workbench, schedule, &unlimited(1), None).verdict;
     assert!(matches!(verdict, Verdict::Refuted(winner, ..) if winner == sound));
 }

@@ -4,10 +4,10 @@
 use std::sync::{Arc, OnceLock};
 
 use super::Strategy;
-use crate::clausify::{Clausification, clausify_as};
+use crate::clausify::clausify_as;
 use crate::guidance::Model;
 use crate::logic::{Clause, Problem};
-use crate::prepare::{self, Lemmas, Prepared};
+use crate::prepare::{Lemmas, Prepared, Source};
 use crate::tableau::{ClauseId, Layout, Matrix, Priors};
 
 pub struct Workbench<'a> {
@@ -21,14 +21,14 @@ pub struct Workbench<'a> {
 pub struct Setting {
     pub seed: u64,
     /// None if guidance is off.
-    pub model: Option<Arc<Model>>,
+    pub model: Option<Model>,
     /// For one pass of a network.
     pub network_bytes: usize,
 }
 
 struct Shelf {
     strategy: Strategy,
-    clausification: OnceLock<Arc<Clausification>>,
+    source: OnceLock<Arc<Source>>,
     premise_logits: OnceLock<Option<Vec<f32>>>,
     material: OnceLock<Material>,
     with_lemmas: OnceLock<Material>,
@@ -36,7 +36,7 @@ struct Shelf {
 
 /// What one strategy searches.
 pub struct Material {
-    pub clausification: Arc<Clausification>,
+    pub source: Arc<Source>,
     pub prepared: Prepared,
     pub matrix: Arc<Matrix>,
     priors: OnceLock<Option<Priors>>,
@@ -50,7 +50,7 @@ impl<'a> Workbench<'a> {
     ) -> Self {
         let shelf = |strategy| Shelf {
             strategy,
-            clausification: OnceLock::new(),
+            source: OnceLock::new(),
             premise_logits: OnceLock::new(),
             material: OnceLock::new(),
             with_lemmas: OnceLock::new(),
@@ -59,7 +59,7 @@ impl<'a> Workbench<'a> {
     }
 
     fn material_slot(&self, strategy: &Strategy) -> &OnceLock<Material> {
-        &self.shelf(strategy, |it| (it.form, it.recipe, it.refinement)).material
+        &self.shelf(strategy, |it| (it.form, it.recipe)).material
     }
 
     pub(super) fn has_material(&self, strategy: &Strategy) -> bool {
@@ -69,19 +69,19 @@ impl<'a> Workbench<'a> {
     pub fn material(&self, strategy: &Strategy) -> &Material {
         self.material_slot(strategy).get_or_init(|| {
             let shelf = self.shelf(strategy, |it| it.form);
-            let clausify = || Arc::new(clausify_as(self.problem, strategy.form));
-            let clausification = shelf.clausification.get_or_init(clausify);
+            let clausify = || Arc::new(Source::new(clausify_as(self.problem, strategy.form)));
+            let source = shelf.source.get_or_init(clausify);
             let evaluate = || {
                 let Setting { model, network_bytes, .. } = &self.setting;
-                let (clauses, model) = (&clausification.clause_set, model.as_ref()?);
-                model.premise_logits(clauses, &prepare::remoteness(clausification), *network_bytes)
+                let (clauses, model) = (&source.clausification.clause_set, model.as_ref()?);
+                model.premise_logits(clauses, &source.remoteness, *network_bytes)
             };
             let logits = strategy
                 .recipe
                 .premises
                 .and_then(|_| shelf.premise_logits.get_or_init(evaluate).as_deref());
-            let prepared = Prepared::new(clausification, strategy.recipe, logits);
-            Material::new(clausification, prepared, strategy)
+            let prepared = Prepared::new(source, strategy.recipe, logits);
+            Material::new(source, prepared)
         })
     }
 
@@ -103,9 +103,9 @@ impl<'a> Workbench<'a> {
     }
 
     pub(super) fn material_with(&self, strategy: &Strategy, lemmas: &mut Lemmas) -> &Material {
-        let clausification = &self.material(strategy).clausification;
+        let source = &self.material(strategy).source;
         let with_lemmas = &self.shelf(strategy, |it| *it).with_lemmas;
-        with_lemmas.get_or_init(|| Material::new(clausification, lemmas.finish(), strategy))
+        with_lemmas.get_or_init(|| Material::new(source, lemmas.finish()))
     }
 
     fn shelf<K: PartialEq>(&self, strategy: &Strategy, key: impl Fn(&Strategy) -> K) -> &Shelf {
@@ -120,9 +120,9 @@ impl<'a> Workbench<'a> {
 }
 
 impl Material {
-    fn new(clausification: &Arc<Clausification>, prepared: Prepared, strategy: &Strategy) -> Self {
-        let matrix = Arc::new(Matrix::new(&prepared.clause_set, strategy.refinement));
-        Self { clausification: clausification.clone(), prepared, matrix, priors: OnceLock::new() }
+    fn new(source: &Arc<Source>, prepared: Prepared) -> Self {
+        let matrix = Arc::new(Matrix::new(&prepared.clause_set));
+        Self { source: source.clone(), prepared, matrix, priors: OnceLock::new() }
     }
 
     /// The start clauses that a refutation may need besides the goal's, and then those.

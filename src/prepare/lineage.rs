@@ -11,7 +11,7 @@ use crate::logic::{Claim, Clause, Instance, Lemma, Literal, Term, Variable};
 pub struct Traced {
     pub clause: Clause,
     pub number: usize,
-    /// How many rounds of SInE lie between it and the goal, up to a few.
+    /// How far it is from the goal.
     pub remoteness: u32,
 }
 

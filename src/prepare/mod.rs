@@ -15,7 +15,7 @@ use crate::clausify::Clausification;
 use crate::logic::{Claim, ClauseSet, Instance, Signature};
 pub use lemmas::Lemmas;
 use lineage::{Lineage, Traced};
-pub use select::{Sine, remoteness};
+pub use select::Sine;
 
 /// What to do to the clauses.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,11 +27,24 @@ pub struct Recipe {
     pub unfold: bool,
 }
 
+/// What all recipes start from.
+pub struct Source {
+    pub clausification: Clausification,
+    /// For each clause, how many rounds of SInE lie between it and the goal, up to a few.
+    pub remoteness: Vec<u32>,
+}
+
+impl Source {
+    pub fn new(clausification: Clausification) -> Self {
+        Self { remoteness: select::remoteness(&clausification), clausification }
+    }
+}
+
 pub struct Prepared {
     pub clause_set: ClauseSet,
     /// Whether these clauses have a model only if the problem's do.
     pub is_whole: bool,
-    /// For each clause, how many rounds of SInE lie between it and the goal, up to a few.
+    /// As in [`Source`], or what the network's priors make of it.
     pub remoteness: Vec<u32>,
     asks_question: bool,
     lineage: Lineage,
@@ -41,16 +54,16 @@ pub struct Prepared {
 
 impl Prepared {
     /// `logits` are the network's, one for each clause, if the recipe wants them and they can be had.
-    pub fn new(source: &Clausification, recipe: Recipe, logits: Option<&[f32]>) -> Self {
-        let ClauseSet { signature, clauses: all } = &source.clause_set;
+    pub fn new(source: &Source, recipe: Recipe, logits: Option<&[f32]>) -> Self {
+        let ClauseSet { signature, clauses: all } = &source.clausification.clause_set;
         let mut selected: Vec<_> = (0..all.len()).collect();
         if let Some(Sine { tolerance, depth }) = recipe.sine {
-            let rounds = select::rounds(source, tolerance);
+            let rounds = select::rounds(&source.clausification, tolerance);
             selected.retain(|&it| rounds[it].is_some_and(|round| round <= depth));
         }
         let remoteness = match logits.zip(recipe.premises) {
             Some((logits, count)) => select::by_priors(all, logits, count, &mut selected),
-            None => remoteness(source),
+            None => source.remoteness.clone(),
         };
         let (is_whole, mut lineage) = (selected.len() == all.len(), Lineage::new(all.len()));
         let traced = |number: usize| Traced {
@@ -61,7 +74,7 @@ impl Prepared {
         let substituted = |number| simplify::substitute(traced(number), &mut lineage);
         let mut clauses: Vec<_> = selected.into_iter().filter_map(substituted).collect();
         // Answers are read off a question's instances, which a lemma would hide.
-        let asks_question = source.asks_question();
+        let asks_question = source.clausification.asks_question();
         if recipe.unfold && !asks_question {
             clauses = unfold::unfold(clauses, &mut lineage);
         }

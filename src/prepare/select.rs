@@ -7,6 +7,7 @@ const REMOTENESS_TOLERANCE: f32 = 1.5;
 const MAX_REMOTENESS: u32 = 4;
 /// Puts the network's surprise at a clause on about the scale of SInE's rounds.
 const ROUNDS_A_NAT: f32 = 0.7;
+const MAX_SURPRISE_ROUNDS: f32 = 16.0;
 
 /// A formula is selected by any of its rarest symbols, starting from those of the goal.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,7 +37,9 @@ pub fn by_priors(
     let goals = selected.partition_point(|&it| clauses[it].from_goal);
     selected.truncate(goals.saturating_add(count));
     let surprise = |clause: usize| (-logit(clause)).exp().ln_1p();
-    (0..clauses.len()).map(|it| (ROUNDS_A_NAT * surprise(it)).round().min(16.0) as u32).collect()
+    (0..clauses.len())
+        .map(|it| (ROUNDS_A_NAT * surprise(it)).round().min(MAX_SURPRISE_ROUNDS) as u32)
+        .collect()
 }
 
 /// For each clause, the round that selects its formula, if any does. Without a goal, all are 0.

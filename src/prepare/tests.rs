@@ -6,7 +6,7 @@ use crate::testing::problem;
 const PLAIN: Recipe = Recipe { sine: None, premises: None, unfold: false };
 
 fn prepared(text: &str, recipe: Recipe) -> Prepared {
-    Prepared::new(&clausify(&problem(text)), recipe, None)
+    Prepared::new(&Source::new(clausify(&problem(text))), recipe, None)
 }
 
 fn clauses(prepared: &Prepared) -> Vec<String> {
@@ -95,7 +95,7 @@ fn priors_keep_the_goal_and_the_likeliest_premises() {
     let text = "cnf(a,axiom,a = b). cnf(c,axiom,c = d). cnf(e,axiom,e = f).
         cnf(g,negated_conjecture,a != f).";
     let (recipe, logits) = (Recipe { premises: Some(2), ..PLAIN }, [-3.0, -9.0, 5.0, -20.0]);
-    let prepared = Prepared::new(&clausify(&problem(text)), recipe, Some(&logits));
+    let prepared = Prepared::new(&Source::new(clausify(&problem(text))), recipe, Some(&logits));
     assert_eq!(clauses(&prepared), ["a != f", "e = f", "a = b"]);
     assert_eq!((prepared.remoteness, prepared.is_whole), (vec![0, 0, 2], false));
 }

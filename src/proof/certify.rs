@@ -44,7 +44,8 @@ pub fn certify(
         for (goal, instances) in lemmas.chain([(&[][..], &claim.instances)]) {
             let literals_of = |clause: usize| match clause.checked_sub(clauses.len()) {
                 Some(lemma) => {
-                    parts.get(lemma).map(|part| literals(&part.steps[part.steps.len() - 1]))
+                    let conclusion = parts.get(lemma)?.steps.last();
+                    Some(conclusion.map_or(&claim.lemmas[lemma].literals[..], literals))
                 }
                 None => Some(&clauses[clause].literals[..]),
             };

@@ -7,7 +7,6 @@ use crate::clausify::ClauseForm;
 use crate::guidance::{self, Lesson, Task};
 use crate::logic::{Claim, Problem};
 use crate::portfolio::{Material, Strategy, Workbench};
-use crate::prepare;
 use crate::search::{BestFirst, End, Share};
 use crate::tableau::{Action, Layout, Priors, Slot, Tableau};
 
@@ -19,13 +18,14 @@ pub struct Core {
 
 impl Core {
     pub(super) fn new(material: &Material, claim: &Claim) -> Self {
-        let mut is_used = vec![false; material.clausification.clause_set.clauses.len()];
+        let clausification = &material.source.clausification;
+        let mut is_used = vec![false; clausification.clause_set.clauses.len()];
         for instance in claim.lemmas.iter().flat_map(|it| &it.parents).chain(&claim.instances) {
             if let Some(is_used) = is_used.get_mut(instance.clause) {
                 *is_used = true;
             }
         }
-        Self { form: material.clausification.form(), is_used }
+        Self { form: clausification.form(), is_used }
     }
 
     /// Searches best first for a tableau from these clauses alone, which is far easier than the
@@ -34,10 +34,12 @@ impl Core {
         let strategy = Strategy::lazy(self.form);
         let workbench = Workbench::new(problem, [strategy].into_iter(), options.setting());
         let material = workbench.material(&strategy);
-        let Material { clausification, prepared, matrix, .. } = material;
-        let remoteness = prepare::remoteness(clausification);
-        let premises =
-            guidance::premise_lesson(&clausification.clause_set, &remoteness, &self.is_used);
+        let Material { source, prepared, matrix, .. } = material;
+        let premises = guidance::premise_lesson(
+            &source.clausification.clause_set,
+            &source.remoteness,
+            &self.is_used,
+        );
         let mut lessons = vec![(Task::Premises, premises)];
 
         let layout = Layout::new(matrix);

@@ -46,8 +46,7 @@ pub struct Options {
     pub guidance: Guidance,
     /// Set from another thread to end the search, with [`Status::User`].
     pub stop: Arc<AtomicBool>,
-    /// Networks in place of the compiled-in ones.
-    pub(crate) model: Option<Arc<Model>>,
+    pub(crate) model: Model,
     /// Tells the size of the process's heap.
     pub(crate) heap: Option<fn() -> usize>,
     pub(crate) draw_proof: bool,
@@ -55,10 +54,9 @@ pub struct Options {
 
 impl Options {
     fn setting(&self) -> Setting {
-        let model = || self.model.clone().unwrap_or_else(|| Arc::new(Model::built_in()));
         Setting {
             seed: self.seed,
-            model: (self.guidance != Guidance::Off).then(model),
+            model: (self.guidance != Guidance::Off).then(|| self.model.clone()),
             network_bytes: self.memory_limit.map_or(usize::MAX, |bytes| bytes / 4),
         }
     }
@@ -143,7 +141,7 @@ impl Outcome {
     fn add_proof(
         &mut self,
         problem: &Problem,
-        material @ Material { clausification, prepared, matrix, .. }: &Material,
+        material @ Material { source, prepared, matrix, .. }: &Material,
         finding: Finding,
         options: &Options,
     ) -> Result<(), ProveError> {
@@ -159,7 +157,7 @@ impl Outcome {
         self.statistics.proof_instances = instances.len();
         let claim = prepared.claim(instances);
         self.core = Some(Core::new(material, &claim));
-        let proof = proof::certify(problem, clausification, &claim);
+        let proof = proof::certify(problem, &source.clausification, &claim);
         let proof = self.proof.insert(proof.map_err(|flaw| ProveError::Flaw(flaw.to_string()))?);
         if options.draw_proof && self.picture.is_none() {
             self.picture = Some(picture::of_derivation(proof));

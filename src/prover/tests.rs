@@ -101,6 +101,7 @@ fn no_two_strategies_disagree_on_formulas() {
 /// Dense propositional clauses need many lemmas and reductions, and have a verdict by truth table.
 #[test]
 fn propositional_verdicts_match_the_truth_table() {
+    let mut decided = 0;
     for seed in seeds(600) {
         let mut rng = fastrand::Rng::with_seed(seed);
         let mut literal = || (rng.u32(..5), rng.bool());
@@ -116,8 +117,10 @@ fn propositional_verdicts_match_the_truth_table() {
         for options in [alone("lazy", 20_000), alone("depth,cuts=none", 20_000), unguided(20_000)] {
             let status = status_of(&text, &options);
             assert!(status == truth || status == Status::ResourceOut, "{status} for\n{text}");
+            decided += u32::from(status == truth);
         }
     }
+    assert!(decided > 1_000, "only {decided} were decided");
 }
 
 #[test]
@@ -226,6 +229,43 @@ fn a_limited_search_goes_on_where_memory_ends_another() {
         let options = Options { memory_limit: Some(200_000), ..alone(strategy, 50_000) };
         assert_eq!(status_of(endless, &options), status);
     }
+}
+
+#[test]
+fn unfolding_may_leave_a_tautology() {
+    let text = "cnf(d,axiom,c = a). cnf(t,negated_conjecture,g(c) = g(b) | g(b) != g(a)).
+        cnf(e,axiom,g(b) = g(a)). cnf(p,axiom,p(g(a))). cnf(q,axiom,~p(g(b))).";
+    for strategy in ["lazy", "depth"] {
+        assert_eq!(status_of(text, &alone(strategy, 100_000)), Status::Unsatisfiable);
+    }
+}
+
+const NOT_EVERY_GROUP_COMMUTES: &str = "fof(unit,axiom,! [X] : m(e,X) = X).
+    fof(inverse,axiom,! [X] : m(i(X),X) = e).
+    fof(associative,axiom,! [X,Y,Z] : m(m(X,Y),Z) = m(X,m(Y,Z))).
+    fof(goal,conjecture,! [X,Y] : m(X,Y) = m(Y,X)).";
+
+#[test]
+fn restarts_and_evictions_keep_searches_going_in_little_memory() {
+    for options in [alone("ground", 3_000), unguided(60_000)] {
+        let run = |memory_limit| {
+            let options = Options { memory_limit, ..options.clone() };
+            let outcome = prove(&problem(NOT_EVERY_GROUP_COMMUTES), &options).unwrap();
+            assert_eq!(outcome.status, Status::ResourceOut);
+            outcome.statistics.counters.work
+        };
+        assert_ne!(run(Some(1 << 20)), run(None));
+    }
+}
+
+#[test]
+fn the_seed_varies_a_ground_search() {
+    let work = |seed| {
+        let options = Options { seed, ..alone("ground", 300) };
+        prove(&problem(NOT_EVERY_GROUP_COMMUTES), &options).unwrap().statistics.counters.work
+    };
+    assert_eq!(work(1), work(1));
+    assert_ne!(work(1), work(2));
 }
 
 #[test]

@@ -15,7 +15,7 @@ use crate::tableau::{Action, Choice, ClauseId, Mark, Priors, Tableau};
 
 /// Priors leave no ties, so without slack the search would spend its time moving between leaves.
 const SLACK: Score = (2.5 * SCORE_UNIT) as Score;
-/// More would be evaluated too late to matter, and fewer would leave the evaluator waiting.
+/// Several share the cost of the way to them, and of moving the search when they are answered.
 const NODES_A_QUERY: usize = 4;
 
 /// A node on the line.
@@ -208,7 +208,10 @@ impl<'a> BestFirst<'a> {
 
     fn descend(&mut self, Leaders { best, runner_up }: Leaders) {
         let parent = self.last();
-        let rival = runner_up.max(parent.rival - Score::from(self.tree[parent.node].prior));
+        let rival = match parent.rival {
+            DEAD => runner_up,
+            above => runner_up.max(above.saturating_sub(self.tree[parent.node].prior.into())),
+        };
         let siblings = self.tree.children(parent.node).len() as u64;
         let breadth = parent.breadth.map(|it| it * siblings).filter(|&it| it < Share::BREADTH);
         let way = way_to_child(parent.way, self.tree.rank(parent.node, best));

@@ -1,9 +1,9 @@
 use super::*;
-use crate::tableau::{ClauseId, Matrix, Refinement, Tableau};
+use crate::tableau::{ClauseId, Matrix, Tableau};
 use crate::testing::verbatim_clauses;
 
 fn closes(text: &str, reduction: bool, extension: ExtensionCut) -> bool {
-    let matrix = Matrix::new(&verbatim_clauses(text), Refinement::Lasting);
+    let matrix = Matrix::new(&verbatim_clauses(text));
     let tableau = Tableau::new(&matrix, [ClauseId(0)].into());
     let mut search =
         DepthFirst::new(Backtracker::new(tableau, Cuts { reduction, extension }, None));

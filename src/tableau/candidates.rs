@@ -3,7 +3,6 @@
 use std::cmp::Ordering;
 
 use super::branch::Literal;
-use super::constraints::{Constraint::Differ, Verdict};
 use super::index::Fingerprint;
 use super::terms::{Position, Term};
 use super::{Action, Rule, Tableau, order};
@@ -19,11 +18,7 @@ impl Tableau<'_> {
             out.push(Action::REFLEXIVITY);
         } else if !goal.is_equality {
             self.branch.for_each_assumption(|assumption, literal| {
-                let is_identical =
-                    || Differ(goal.atom, literal.atom).verdict(&self.terms) == Verdict::Fails;
-                if goal.opposes(literal)
-                    && (self.matrix.is_refined || !assumption.is_lemma() || is_identical())
-                {
+                if goal.opposes(literal) {
                     out.push(Action::new(Rule::Reduction, assumption.0));
                 }
             });

@@ -61,8 +61,8 @@ pub enum Verdict {
     /// Now and under all further bindings.
     Holds,
     Fails,
-    /// Cannot fail before this variable is bound.
-    Awaits(Variable),
+    /// Cannot fail before this variable is bound, and becomes identical to this term.
+    Awaits(Variable, Term),
     /// Could fail when any of its variables is bound.
     AwaitsAny,
 }
@@ -79,7 +79,7 @@ fn first_difference(terms: &Terms, s: Term, t: Term, patience: &mut u32) -> Verd
     if s == t {
         Verdict::Fails
     } else if let Some(youngest) = s.as_variable().max(t.as_variable()) {
-        Verdict::Awaits(youngest)
+        Verdict::Awaits(youngest, if s.as_variable() == Some(youngest) { t } else { s })
     } else if terms.head(s) != terms.head(t) || *patience == 0 {
         Verdict::Holds
     } else {
@@ -105,19 +105,21 @@ const NONE: u32 = u32::MAX;
 struct Watch {
     constraint: Constraint,
     variable: Variable,
+    /// For a disequation, the term that it awaits. Like a SAT solver's blocking literal, this
+    /// spares most visits to the constraint.
+    blocker: Term,
     /// The previous watch on the same variable.
     previous: u32,
     /// The first of the watches that were set together for this constraint.
     leader: u32,
-    /// On a leader: the constraint has been woken, and has newer watches or none.
+    /// On the leader of an ordering constraint: it has been woken, and has newer watches or none.
     retired: bool,
 }
 
 /// The methods take `KEEP = false` for a step that is only tried and is about to be undone, which
 /// needs verdicts but no watches.
+#[derive(Default)]
 pub struct Constraints {
-    /// If not, nothing is ever watched.
-    are_lasting: bool,
     watches: Vec<Watch>,
     /// For each variable, its latest watch.
     latest: Vec<u32>,
@@ -131,10 +133,6 @@ pub struct ConstraintsMark {
 }
 
 impl Constraints {
-    pub fn new(are_lasting: bool) -> Self {
-        Self { are_lasting, watches: Vec::new(), latest: Vec::new(), retired: Vec::new() }
-    }
-
     pub fn mark(&self) -> ConstraintsMark {
         ConstraintsMark { watches: self.watches.len() as u32, retired: self.retired.len() as u32 }
     }
@@ -154,11 +152,22 @@ impl Constraints {
     /// Returns whether the constraint can still be met.
     #[inline]
     pub fn impose<const KEEP: bool>(&mut self, terms: &Terms, constraint: Constraint) -> bool {
-        let verdict = constraint.verdict(terms);
-        if KEEP && self.are_lasting {
+        self.record::<KEEP>(terms, constraint, constraint.verdict(terms))
+    }
+
+    #[inline]
+    fn record<const KEEP: bool>(
+        &mut self,
+        terms: &Terms,
+        constraint: Constraint,
+        verdict: Verdict,
+    ) -> bool {
+        if KEEP {
             let leader = self.watches.len() as u32;
             match (verdict, constraint) {
-                (Verdict::Awaits(variable), _) => self.watch(variable, constraint, leader),
+                (Verdict::Awaits(variable, blocker), _) => {
+                    self.watch(variable, blocker, constraint, leader);
+                }
                 (Verdict::AwaitsAny, Constraint::Greater(s, t)) => {
                     self.watch_all(terms, [s, t], constraint);
                 }
@@ -171,22 +180,29 @@ impl Constraints {
     fn watch_all(&mut self, terms: &Terms, sides: [Term; 2], constraint: Constraint) {
         let leader = self.watches.len() as u32;
         for side in sides {
-            terms.any_variable(side, &mut |variable| {
+            terms.any_variable(side, terms.effort() + u64::from(PATIENCE), &mut |variable| {
                 if !(leader..NONE).contains(&self.latest_watch(variable)) {
-                    self.watch(variable, constraint, leader);
+                    self.watch(variable, side, constraint, leader);
                 }
                 false
             });
         }
     }
 
-    fn watch(&mut self, variable: Variable, constraint: Constraint, leader: u32) {
+    fn watch(&mut self, variable: Variable, blocker: Term, constraint: Constraint, leader: u32) {
         if self.latest.len() <= variable as usize {
             self.latest.resize(variable as usize + 1, NONE);
         }
         let index = self.watches.len() as u32;
         let previous = std::mem::replace(&mut self.latest[variable as usize], index);
-        self.watches.push(Watch { constraint, variable, previous, leader, retired: false });
+        self.watches.push(Watch {
+            constraint,
+            variable,
+            blocker,
+            previous,
+            leader,
+            retired: false,
+        });
     }
 
     fn latest_watch(&self, variable: Variable) -> u32 {
@@ -202,22 +218,30 @@ impl Constraints {
         }
         for &variable in terms.bound_since(mark) {
             let mut next = self.latest_watch(variable);
-            while let Some(&Watch { constraint, previous, leader, .. }) =
-                self.watches.get(next as usize)
-            {
-                next = previous;
-                if self.watches[leader as usize].retired {
-                    continue;
-                }
-                if KEEP {
-                    self.watches[leader as usize].retired = true;
-                    self.retired.push(leader);
-                }
-                if !self.impose::<KEEP>(terms, constraint) {
+            while let Some(&watch) = self.watches.get(next as usize) {
+                next = watch.previous;
+                if !self.wake::<KEEP>(terms, watch) {
                     return false;
                 }
             }
         }
         true
+    }
+
+    #[inline]
+    fn wake<const KEEP: bool>(&mut self, terms: &Terms, watch: Watch) -> bool {
+        let Watch { constraint, variable, blocker, leader, .. } = watch;
+        if !matches!(constraint, Constraint::Greater(..)) {
+            return match Constraint::Differ(Term::variable(variable), blocker).verdict(terms) {
+                Verdict::Fails => self.impose::<KEEP>(terms, constraint),
+                verdict => self.record::<KEEP>(terms, constraint, verdict),
+            };
+        } else if self.watches[leader as usize].retired {
+            return true;
+        } else if KEEP {
+            self.watches[leader as usize].retired = true;
+            self.retired.push(leader);
+        }
+        self.impose::<KEEP>(terms, constraint)
     }
 }

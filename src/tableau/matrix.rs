@@ -18,15 +18,6 @@ pub struct LiteralId(pub u32);
 /// clause costs linear time. It only prunes, so a missed pair does no harm.
 const TAUTOLOGY_WINDOW: usize = 32;
 
-/// How hard a tableau tries to prune.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Refinement {
-    /// Constraints last, and lemmas unify.
-    Lasting,
-    /// A constraint is checked once, a lemma must be identical, and a unit clause leaves none.
-    Momentary,
-}
-
 pub struct Clause {
     literals: Range<u32>,
     constraints: Range<u32>,
@@ -59,15 +50,10 @@ pub struct Matrix {
     constraints: Vec<Constraint>,
     variable_sorts: Vec<Sort>,
     can_rewrite: bool,
-    pub(super) is_refined: bool,
 }
 
 impl Matrix {
-    pub fn new(
-        ClauseSet { signature, clauses: input }: &ClauseSet,
-        refinement: Refinement,
-    ) -> Self {
-        let is_refined = refinement == Refinement::Lasting;
+    pub fn new(ClauseSet { signature, clauses: input }: &ClauseSet) -> Self {
         let mut terms = Terms::default();
         let (mut clauses, mut literals, mut owners) = (Vec::new(), Vec::new(), Vec::new());
         let (mut constraints, mut variable_sorts) = (Vec::new(), Vec::new());
@@ -82,9 +68,7 @@ impl Matrix {
                     variable_sorts[slot] = variable.sort;
                 });
             }
-            if is_refined {
-                forbid_tautologies(&terms, &literals[before.0..], &mut constraints);
-            }
+            forbid_tautologies(&terms, &literals[before.0..], &mut constraints);
             clauses.push(Clause {
                 literals: before.0 as u32..literals.len() as u32,
                 constraints: before.1 as u32..constraints.len() as u32,
@@ -97,7 +81,6 @@ impl Matrix {
             signature: signature.clone(),
             index: Index::new(signature, &terms, &literals, is_unit),
             can_rewrite,
-            is_refined,
             terms,
             clauses,
             literals,
@@ -197,7 +180,7 @@ fn compile_application(terms: &mut Terms, head: Symbol, arguments: &[logic::Term
 fn forbid_tautologies(terms: &Terms, clause: &[Literal], constraints: &mut Vec<Constraint>) {
     let mut forbid = |constraint: Constraint| {
         // Clauses that are tautologies as they stand are the clausifier's to remove.
-        if let Verdict::Awaits(_) = constraint.verdict(terms) {
+        if let Verdict::Awaits(..) = constraint.verdict(terms) {
             constraints.push(constraint);
         }
     };

@@ -23,7 +23,7 @@ use std::sync::Arc;
 pub use action::{Action, Rule};
 pub use branch::Literal;
 pub use cursor::{Cursor, Reach};
-pub use matrix::{ClauseId, LiteralId, Matrix, Refinement};
+pub use matrix::{ClauseId, LiteralId, Matrix};
 pub use priors::{Layout, Priors, Slot};
 pub use replay::Vertex;
 pub use terms::{Term, Terms, Variable};
@@ -75,7 +75,7 @@ impl<'a> Tableau<'a> {
             matrix,
             starts,
             terms: matrix.terms.clone(),
-            constraints: Constraints::new(matrix.is_refined),
+            constraints: Constraints::default(),
             branch: Branch::default(),
             candidates: Vec::new(),
             untried: Vec::new(),

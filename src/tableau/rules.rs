@@ -186,7 +186,7 @@ impl Tableau<'_> {
             Rule::ExtendStrict
                 if self.matrix.clause(self.matrix.owner(action.mate())).width() == 1 =>
             {
-                self.branch.close(self.matrix.is_refined);
+                self.branch.close(true);
             }
             Rule::ExtendStrict => {
                 self.branch.push_frame();

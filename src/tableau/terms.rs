@@ -9,7 +9,13 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use fnv::FnvHashSet;
+
 use crate::logic::Symbol;
+
+/// Shared bindings can make terms exponentially large, so a unification that has met this many
+/// pairs of applications begins to remember them.
+const PAIRS_BEFORE_MEMO: u32 = 256;
 
 /// A variable of the tableau. Greater is younger.
 pub type Variable = u32;
@@ -77,6 +83,9 @@ pub struct Terms {
     /// For each variable, the latest occurs check that looked through its binding.
     visits: Vec<u64>,
     checks: u64,
+    /// The pairs of applications that the latest unification met, and those that it remembered.
+    pairs_met: u32,
+    pairs: FnvHashSet<(Term, Term)>,
     /// Counts the applications that walks through bindings have met.
     effort: Effort,
 }
@@ -230,26 +239,35 @@ impl Terms {
         self.trail.push(variable);
     }
 
-    /// Whether `test` holds of some unbound variable of `term`.
-    pub fn any_variable(&self, term: Term, test: &mut impl FnMut(Variable) -> bool) -> bool {
+    /// Whether `test` holds of some unbound variable of `term` that is met before the effort
+    /// reaches `limit`.
+    pub fn any_variable(
+        &self,
+        term: Term,
+        limit: u64,
+        test: &mut impl FnMut(Variable) -> bool,
+    ) -> bool {
         let term = self.resolve(term);
         self.count_effort();
         match term.as_variable() {
             Some(variable) => test(variable),
             None => {
                 self.node(term).variables != 0
-                    && self.arguments(term).any(|argument| self.any_variable(argument, test))
+                    && self.effort() < limit
+                    && self.arguments(term).any(|it| self.any_variable(it, limit, test))
             }
         }
-    }
-
-    pub fn occurs(&self, variable: Variable, term: Term) -> bool {
-        self.any_variable(term, &mut |other| other == variable)
     }
 
     /// A failure may leave bindings behind, to be undone by the caller.
     #[inline]
     pub fn unify(&mut self, left: Term, right: Term) -> bool {
+        self.pairs_met = 0;
+        self.unify_parts(left, right)
+    }
+
+    #[inline]
+    fn unify_parts(&mut self, left: Term, right: Term) -> bool {
         let (left, right) = (self.resolve(left), self.resolve(right));
         match (left.as_variable(), right.as_variable()) {
             _ if left == right => true,
@@ -344,11 +362,23 @@ impl Terms {
     fn unify_applications(&mut self, left: Term, right: Term) -> bool {
         let (left_node, right_node) = (*self.node(left), *self.node(right));
         self.count_effort();
+        self.pairs_met += 1;
+        if self.pairs_met >= PAIRS_BEFORE_MEMO && self.has_met(left, right) {
+            return true;
+        }
         left_node.head == right_node.head
             && left_node.slots().zip(right_node.slots()).all(|(i, j)| {
                 let left = self.arguments[i].shifted(left.offset);
-                self.unify(left, self.arguments[j].shifted(right.offset))
+                self.unify_parts(left, self.arguments[j].shifted(right.offset))
             })
+    }
+
+    #[cold]
+    fn has_met(&mut self, left: Term, right: Term) -> bool {
+        if self.pairs_met == PAIRS_BEFORE_MEMO {
+            self.pairs.clear();
+        }
+        !self.pairs.insert((left, right))
     }
 }
 

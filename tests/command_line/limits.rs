@@ -5,7 +5,7 @@ use std::process::Child;
 use std::thread::sleep;
 use std::time::Duration;
 
-use crate::support::{ENDLESS, Folder, Run, send};
+use crate::support::{ENDLESS, Folder, Run, THEOREM, send};
 
 const SIGNALS: [(&str, &str); 4] =
     [("ALRM", "Timeout"), ("XCPU", "Timeout"), ("TERM", "Forced"), ("INT", "User")];
@@ -124,7 +124,19 @@ fn the_memory_limit_holds_in_reading_and_in_search() {
         assert_eq!(folder.run(arguments).status(), "MemoryOut", "{arguments}");
     }
     assert_eq!(folder.run("-m 16 theorem.p").status(), "Theorem");
-    assert_eq!(folder.run("-m 32 -t 2 endless.p").status(), "Timeout");
+    assert_eq!(folder.run("-m 32 -t 2 --cores 2 endless.p").status(), "Timeout");
+}
+
+#[test]
+fn examples_that_do_not_fit_leave_the_proof_standing() {
+    let folder = Folder::new();
+    let spare = |i| format!("fof(a{i},axiom,p{0}(c{i}) => p{0}(f(c{i}))).\n", i / 20);
+    folder.write("large.p", (0..6_000).map(spare).collect::<String>() + THEOREM);
+    let options = "large.p --cores 1 --guidance off --examples examples -m";
+    let runs = (12..).map(|mib| folder.run(&format!("{options} {mib}")));
+    let tightest = runs.take(30).find(|run| run.stdout.contains("% SZS output end")).unwrap();
+    assert_eq!(tightest.status(), "Theorem");
+    assert!(tightest.stderr.contains("examples do not fit"), "{tightest:?}");
 }
 
 #[test]

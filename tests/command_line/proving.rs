@@ -138,10 +138,37 @@ fn examples_are_saved_for_proofs_only() {
     let files = |below| fs::read_dir(folder.path("new/examples").join(below)).unwrap().count();
     folder.run("endless.p --step-limit 10 --examples new/examples");
     assert_eq!(files(""), 0);
-    for strategy in ["ground", "lazy"] {
+    for strategy in ["ground", "lazy", "depth,naming=1,goal-naming=1"] {
         let run = folder.run(&format!("theorem.p --strategy {strategy} --examples new/examples"));
         assert_eq!(run.status(), "Theorem");
         assert_eq!(["policy", "steps", "premises"].map(files), [1; 3]);
     }
     assert_eq!(folder.run("theorem.p --examples endless.p").status(), "OSError");
+    let long = "x".repeat(250);
+    folder.write(&long, THEOREM);
+    assert_eq!(folder.run(&format!("{long} --examples new/examples")).status(), "Theorem");
+}
+
+#[test]
+fn other_weights_guide_the_search() {
+    let folder = Folder::new();
+    folder.write("other", include_bytes!("../network/model.safetensors"));
+    let children = |weights: &str| {
+        let options = "endless.p --strategy lazy --cores 1 --step-limit 15 --statistics";
+        let run = folder.run(&format!("{options} {weights}"));
+        assert_eq!(run.status(), "ResourceOut");
+        run.statistic("children").to_owned()
+    };
+    assert_ne!(children("--weights other"), children(""));
+}
+
+#[test]
+fn only_a_demand_for_cuda_fails_without_a_card() {
+    let folder = Folder::new();
+    let run = |arguments| Run::of(folder.lazycop(arguments).env("CUDA_VISIBLE_DEVICES", ""));
+    let (demanded, offered) =
+        (run("theorem.p --guidance cuda"), run("endless.p --strategy lazy -t 0.2"));
+    assert_eq!(demanded.status(), "OSError");
+    assert!(demanded.stderr.contains("driver"), "{demanded:?}");
+    assert_eq!((offered.status(), offered.stderr.as_str()), ("Timeout", ""));
 }

@@ -35,7 +35,7 @@ enum Kind {
 }
 
 const _: () = assert!(Kind::Out as usize + 2 <= KINDS);
-const MAX_REMOTENESS: u32 = 4;
+const LAST_CLAUSE_VARIANT: u32 = Kind::Start as u32 - Kind::Clause as u32 - 1;
 
 struct Encoder<'a> {
     signature: &'a Signature,
@@ -109,7 +109,8 @@ impl<'a> Encoder<'a> {
             targets: Vec::new(),
         };
         for (clause, far) in clauses.iter().zip(remoteness) {
-            let variant = if clause.from_goal { 0 } else { *far.clamp(&1, &MAX_REMOTENESS) as u8 };
+            let variant =
+                if clause.from_goal { 0 } else { *far.clamp(&1, &LAST_CLAUSE_VARIANT) as u8 };
             let node = encoder.graph.link(&[], Kind::Clause as u8 + variant, &[]);
             encoder.clauses.push(node);
             encoder.variables.clear();

@@ -198,12 +198,12 @@ fn kind(rule: Rule) -> Kind {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::tableau::{Matrix, Refinement};
+    use crate::tableau::Matrix;
     use crate::testing::verbatim_clauses;
 
     /// The graph after starting from the first clause, as sorted edges between kinds.
     fn edges_after_start(text: &str) -> (Graph, Vec<[u8; 2]>) {
-        let matrix = Matrix::new(&verbatim_clauses(text), Refinement::Lasting);
+        let matrix = Matrix::new(&verbatim_clauses(text));
         let (mut tableau, mut choices) = (Tableau::new(&matrix, [ClauseId(0)].into()), Vec::new());
         tableau.legal_actions(&mut choices);
         tableau.apply(choices[0].action);

@@ -36,6 +36,14 @@ fn connectives_and_scopes_mean_what_tptp_says() {
 }
 
 #[test]
+fn a_sequent_is_a_disjunction() {
+    assert_means("fof", "[p, ~ a = b] --> [q & r, s]", "(~ p | ~ ~ (a = b) | (q & r) | s)");
+    assert_means("fof", "( ([] --> [! [X] : p(X)]) )", "(! [X0] : p(X0))");
+    assert_means("fof", "[]-->[]", "$false");
+    super::assert_refused("fof(a,axiom,[p] §=> [q]).", super::Status::SyntaxError, "`-->`");
+}
+
+#[test]
 fn a_negation_covers_a_whole_equation() {
     for (formula, meaning) in [
         ("~ a = b", "~ (a = b)"),

@@ -5,6 +5,8 @@ mod flat;
 mod inference;
 mod order;
 mod simplifier;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod unifier;
 
@@ -29,6 +31,9 @@ const KEPT: usize = 24;
 /// Every so many steps, the oldest inference is drawn in place of the lightest.
 const AGE_INTERVAL: u64 = 10;
 const WORK_A_STEP: u64 = 5_000;
+/// With their entries in queues, indexes and the lineage.
+const BYTES_AN_INFERENCE: usize = 32;
+const BYTES_A_CLAUSE: usize = 4096;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Horn {
@@ -134,7 +139,8 @@ impl<'a> Lemmas<'a> {
     }
 
     pub fn bytes(&self) -> usize {
-        32 * (self.passive.capacity() + self.fresh.capacity()) + 4096 * self.clauses.len()
+        BYTES_AN_INFERENCE * (self.passive.capacity() + self.fresh.capacity())
+            + BYTES_A_CLAUSE * self.clauses.len()
     }
 
     /// Weighs some inferences or else draws one conclusion, and returns whether there may be more of

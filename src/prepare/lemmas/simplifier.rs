@@ -234,7 +234,7 @@ impl Simplifier {
         })
     }
 
-    /// Whether `clause` is the first choice to rewrite `term`, and is oriented.
+    /// Whether `clause` is oriented and can rewrite `term`.
     pub fn rewrites(&self, clause: usize, term: &Flat, log: &mut Log) -> bool {
         self.rules
             .find(term, &mut log.work, |rule, _| rule.clause == clause && rule.is_oriented)

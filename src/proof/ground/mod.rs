@@ -7,7 +7,7 @@
 #[cfg(test)]
 mod tests;
 
-use fnv::FnvHashMap;
+use fnv::{FnvHashMap, FnvHashSet};
 
 use crate::ground::{Answer, Bank, ClauseId, Closure, Justification, Signed, Solver};
 use crate::logic::{Inference, Literal, Statement, Step};
@@ -16,11 +16,15 @@ use crate::logic::{Inference, Literal, Statement, Step};
 const ASSUMED: u32 = u32::MAX;
 
 /// Steps that end in `goal`, or in a clause with only some of its literals, and are all needed for
-/// it. There are none if it does not follow, and it must be no tautology. Variables count as constants, and
-/// [`Inference::Input`] refers to `premises`.
+/// it. Fails if it does not follow. A tautology gets no steps, since no derivation uses one.
+/// Variables count as constants, and [`Inference::Input`] refers to `premises`.
 pub fn derive(premises: &[Vec<Literal>], goal: &[Literal]) -> Option<Vec<Step>> {
     let (mut bank, mut solver) = (Bank::default(), Solver::default());
     let assumptions: Vec<_> = goal.iter().map(|literal| !bank.add_literal(literal)).collect();
+    let distinct = FnvHashSet::from_iter(assumptions.iter().copied());
+    if distinct.iter().any(|&literal| distinct.contains(&!literal)) {
+        return Some(Vec::new());
+    }
     assumptions.into_iter().for_each(|literal| solver.add_premise(&mut vec![literal], ASSUMED));
     for (number, premise) in (0..).zip(premises) {
         solver.add_premise(&mut premise.iter().map(|it| bank.add_literal(it)).collect(), number);

@@ -1,5 +1,5 @@
 use super::*;
-use crate::tableau::{ClauseId, Layout, Matrix, Refinement, Slot};
+use crate::tableau::{ClauseId, Layout, Matrix, Slot};
 use crate::testing::{Generator, seeds, verbatim_clauses};
 
 /// The greatest `Σ ln π − λ·g` of any live leaf below `node`, from the priors and sizes alone.
@@ -23,8 +23,7 @@ fn the_best_leaf_is_expanded_however_late_policies_arrive() {
     let mut annotations = 0;
     for seed in seeds(150) {
         let mut generator = Generator::new(seed);
-        let matrix =
-            Matrix::new(&verbatim_clauses(&generator.satisfiable_problem()), Refinement::Lasting);
+        let matrix = Matrix::new(&verbatim_clauses(&generator.satisfiable_problem()));
         let empty = || Tableau::new(&matrix, [0, 1, 2].map(ClauseId).into());
         let (mut search, mut pending) =
             (BestFirst::new(empty(), 1.0, usize::MAX, Share::WHOLE), Vec::new());
@@ -63,7 +62,7 @@ const ENDLESS: &str =
 
 #[test]
 fn a_policy_becomes_log_probabilities() {
-    let matrix = Matrix::new(&verbatim_clauses(ENDLESS), Refinement::Lasting);
+    let matrix = Matrix::new(&verbatim_clauses(ENDLESS));
     let mut search =
         BestFirst::new(Tableau::new(&matrix, [ClauseId(0)].into()), 1.0, usize::MAX, Share::WHOLE);
     search.advance(2).unwrap();
@@ -79,7 +78,7 @@ fn a_policy_becomes_log_probabilities() {
 fn priors_steer_the_search_and_can_forbid_a_clause() {
     let goal = format!("{}a{}", "g(".repeat(12), ")".repeat(12));
     let text = format!("{ENDLESS} cnf(n,axiom,~p({goal})).");
-    let matrix = Matrix::new(&verbatim_clauses(&text), Refinement::Lasting);
+    let matrix = Matrix::new(&verbatim_clauses(&text));
     let end = |logit_of_g| {
         let layout = Layout::new(&matrix);
         let is_g = |slot: &Slot| slot.clause(&matrix) == Some(ClauseId(2));
@@ -99,7 +98,7 @@ fn priors_steer_the_search_and_can_forbid_a_clause() {
 
 #[test]
 fn the_tree_stays_within_its_memory() {
-    let matrix = Matrix::new(&verbatim_clauses(ENDLESS), Refinement::Lasting);
+    let matrix = Matrix::new(&verbatim_clauses(ENDLESS));
     let mut search =
         BestFirst::new(Tableau::new(&matrix, [ClauseId(0)].into()), 1.0, 200_000, Share::WHOLE);
     assert_eq!(search.advance(u64::MAX), Err(End::OutOfMemory));
@@ -111,8 +110,7 @@ fn discarding_keeps_the_best_leaf_and_every_score_exact() {
     let mut discards = 0;
     for seed in seeds(150) {
         let mut generator = Generator::new(seed);
-        let matrix =
-            Matrix::new(&verbatim_clauses(&generator.satisfiable_problem()), Refinement::Lasting);
+        let matrix = Matrix::new(&verbatim_clauses(&generator.satisfiable_problem()));
         let empty = || Tableau::new(&matrix, [0, 1, 2].map(ClauseId).into());
         let mut search = BestFirst::new(empty(), 1.0, 40_000, Share::WHOLE);
         for _ in 0..3 {
@@ -141,7 +139,7 @@ fn shares_split_the_search_between_them() {
     };
     let rungs = (0..10).flat_map(|i| (0..64).map(move |j| step(i, j)));
     let text = format!("cnf(s,axiom,p0(a)). {}", rungs.collect::<String>());
-    let matrix = Matrix::new(&verbatim_clauses(&text), Refinement::Lasting);
+    let matrix = Matrix::new(&verbatim_clauses(&text));
     let expansions = |index, count| {
         let tableau = Tableau::new(&matrix, [ClauseId(0)].into());
         let mut search = BestFirst::new(tableau, 1.0, usize::MAX, Share { index, count });
@@ -159,10 +157,21 @@ fn dead_ends_give_their_nodes_back() {
         format!("cnf(a,axiom,~p{i}(X) | p{0}(f(X))). cnf(b,axiom,~p{i}(X) | p{0}(g(X))).", i + 1)
     };
     let text = format!("cnf(s,axiom,p0(a)). {}", (0..12).map(rung).collect::<String>());
-    let matrix = Matrix::new(&verbatim_clauses(&text), Refinement::Lasting);
+    let matrix = Matrix::new(&verbatim_clauses(&text));
     // With no price on size the search goes depth first, so few nodes are alive at a time.
     let mut search =
         BestFirst::new(Tableau::new(&matrix, [ClauseId(0)].into()), 0.0, 1_000, Share::WHOLE);
     assert_eq!(search.advance(u64::MAX), Err(End::Exhausted));
     assert_eq!(search.counters().expansions, 1 << 13);
+}
+
+#[test]
+fn no_sum_of_priors_kills_a_leaf() {
+    let (mut tree, mut way) = (Tree::new(usize::MAX), vec![Tree::ROOT]);
+    for _ in 0..70_000 {
+        let (last, unlikely) = (way[way.len() - 1], Node::leaf(Action::REFLEXIVITY, f32::MIN, 0));
+        assert!(tree.expand(last, [unlikely].into_iter()).is_ok());
+        way.extend(tree[last].child(0));
+    }
+    assert!(way.iter().rev().skip(1).all(|&node| tree.refresh(node).is_some()));
 }

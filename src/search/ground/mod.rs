@@ -11,6 +11,8 @@ mod matching;
 mod pattern;
 mod ranking;
 mod round;
+#[cfg(test)]
+mod tests;
 mod top_down;
 
 use fastrand::Rng;

@@ -22,7 +22,7 @@ pub const SPLIT: Distance = 4;
 pub struct Ranking {
     /// The cost of each term that an instance brings in.
     pub novelty: u8,
-    /// A clause's handicap for each round of SInE between it and the goal.
+    /// A clause's handicap for each unit of its remoteness from the goal.
     pub relevance: u8,
     /// Its handicap for each doubling of its instances, so that no clause floods the rest.
     pub fairness: u8,

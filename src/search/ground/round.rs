@@ -9,6 +9,15 @@ use super::instances::Instances;
 use super::matching::{Matcher, Proposal, Shortlist};
 use super::ranking::{Distance, Ranking};
 
+const LEAST_WANTED: usize = 48;
+/// Matching one clause may take this much work, and some more for each fact.
+const LEAST_BUDGET: u64 = 2000;
+const BUDGET_A_FACT: u64 = 3;
+/// The next horizon lies this far past the last rank of a full shortlist, or past the horizon of
+/// one that had room left.
+const MARGIN: Distance = 8;
+const WIDENING: Distance = 4;
+
 pub struct Round {
     facts: Facts,
     ranking: Ranking,
@@ -28,7 +37,7 @@ impl Round {
     ) -> Self {
         let mut unmatched: Vec<_> = (0..instances.clauses.len()).collect();
         rng.shuffle(&mut unmatched);
-        let wanted = 48 + instances.len() / 4;
+        let wanted = LEAST_WANTED + instances.len() / 4;
         Self {
             facts,
             ranking,
@@ -39,7 +48,8 @@ impl Round {
 
     /// Returns the work that one more clause took, if there was one.
     pub fn match_next(&mut self, instances: &Instances) -> Option<u64> {
-        let (clause, budget) = (self.unmatched.pop()?, 2000 + 3 * self.facts.size() as u64);
+        let (clause, budget) =
+            (self.unmatched.pop()?, LEAST_BUDGET + BUDGET_A_FACT * self.facts.size() as u64);
         let matcher =
             Matcher::new(&self.facts, instances, clause, self.ranking, &mut self.shortlist);
         Some(2 + matcher.run(budget) / 2)
@@ -52,8 +62,8 @@ impl Round {
             instances.add(*clause, values, *distance);
         }
         match proposals.last() {
-            Some(last) if proposals.len() == self.shortlist.wanted => last.rank + 8,
-            _ => self.shortlist.horizon.saturating_add(4),
+            Some(last) if proposals.len() == self.shortlist.wanted => last.rank + MARGIN,
+            _ => self.shortlist.horizon.saturating_add(WIDENING),
         }
     }
 }

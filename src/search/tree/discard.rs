@@ -43,12 +43,12 @@ impl Tree {
     /// Visits the expanded nodes from the top, each with the score of the best leaf below it, and
     /// goes below those for which `visit` holds.
     fn walk_families(&mut self, mut visit: impl FnMut(&mut Self, NodeId, Score) -> bool) {
-        let mut pending = vec![(Self::ROOT, 0)];
+        let mut pending = vec![(Self::ROOT, 0 as Score)];
         while let Some((parent, above)) = pending.pop() {
             let node = self[parent];
-            if !node.is_leaf() && visit(self, parent, above + node.score) {
+            if !node.is_leaf() && visit(self, parent, above.saturating_add(node.score)) {
                 let expanded = node.family().filter(|&child| !self.nodes[child].is_leaf());
-                let above = above + Score::from(node.prior);
+                let above = above.saturating_add(node.prior.into());
                 pending.extend(expanded.map(|child| (NodeId(child as u32), above)));
             }
         }

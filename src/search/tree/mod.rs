@@ -17,7 +17,7 @@ pub type Score = i32;
 pub const SCORE_UNIT: f32 = 256.0;
 /// The score of a dead end. It stays the lowest whatever priors are added to it.
 pub const DEAD: Score = Score::MIN / 2;
-/// No live leaf scores less, before priors.
+/// The floor for a live node, so that no sum of priors can kill it.
 pub const WORST: Score = DEAD / 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -168,7 +168,7 @@ impl Tree {
         }
         let node = &mut self.nodes[parent.0 as usize];
         if best_score > DEAD {
-            node.score = best_score + Score::from(prior);
+            node.score = (best_score + Score::from(prior)).max(WORST);
             return Some(Leaders { best: NodeId(best), runner_up });
         }
         (node.score, node.child_count) = (DEAD, 0);

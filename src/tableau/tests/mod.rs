@@ -10,7 +10,7 @@ fn compile(text: &str) -> (Matrix, Arc<[ClauseId]>) {
     let clause_set = verbatim_clauses(text);
     let clauses = (0..).map(ClauseId).zip(&clause_set.clauses);
     let starts = clauses.filter(|(_, clause)| clause.from_goal).map(|(id, _)| id).collect();
-    (Matrix::new(&clause_set, Refinement::Lasting), starts)
+    (Matrix::new(&clause_set), starts)
 }
 
 impl Tableau<'_> {

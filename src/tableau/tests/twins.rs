@@ -80,7 +80,7 @@ fn watches_notice_what_rechecking_everything_does() {
     for seed in seeds(1_000) {
         let (_, mut terms, samples) = random_terms(seed);
         let mut rng = fastrand::Rng::with_seed(seed);
-        let (mut constraints, mut imposed, mut history) = (Constraints::new(true), vec![], vec![]);
+        let (mut constraints, mut imposed, mut history) = (Constraints::default(), vec![], vec![]);
         for _ in 0..60 {
             let before = (terms.mark(), constraints.mark(), imposed.len());
             history.push(before);
@@ -227,4 +227,22 @@ fn legal_actions_are_those_that_apply_and_undo_restores_them() {
         }
     }
     assert_eq!(rules_seen.len(), 12);
+}
+
+#[test]
+fn exponentially_large_terms_take_little_effort() {
+    let mut terms = Terms::default();
+    let [left, right] = [(); 2].map(|()| {
+        let leaf = terms.fresh_variable();
+        let double = |below, _| {
+            let pair = terms.application(logic::Symbol(0), [below; 2]);
+            terms.hide(pair)
+        };
+        (0..80).fold(leaf, double)
+    });
+    let stranger = terms.fresh_variable();
+    assert_eq!(order::compare(&terms, left, stranger), None);
+    assert!(terms.unify(left, right));
+    assert_eq!(order::compare(&terms, left, right), None);
+    assert!(terms.effort() < 10_000);
 }

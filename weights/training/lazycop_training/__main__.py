@@ -20,7 +20,7 @@ from .train import RECIPES, Recipe, Run
 
 
 def _recipe(task: str, arguments: Namespace) -> Recipe:
-    given = {field.name: getattr(arguments, field.name) for field in fields(Recipe)}
+    given = {field.name: getattr(arguments, field.name) for field in fields(Recipe)[1:]}
     recipe = replace(RECIPES[task], **{name: it for name, it in given.items() if it is not None})
     if recipe.channels % LANES:
         raise InputError(f"the prover needs --channels to be a multiple of {LANES}")
@@ -43,14 +43,18 @@ def _loop(arguments: Namespace) -> None:
 def _train(arguments: Namespace) -> None:
     recipe, checkpoint = _recipe(arguments.task, arguments), arguments.checkpoint
     run = Run.resume(checkpoint, recipe, arguments.device)
-    examples = read_folder(arguments.examples / arguments.task, arguments.max_nodes)
+    examples = read_folder(arguments.examples / recipe.task, recipe.max_nodes)
     run.train(examples, arguments.batches or recipe.cycle, arguments.precision, checkpoint)
 
 
 def _export(arguments: Namespace) -> None:
-    path, network = arguments.weights, Run.load(arguments.checkpoint).model.fused()
-    others = read_networks(path) if path.exists() else dict.fromkeys(TASKS, Network.uniform())
-    write_networks(others | {arguments.task: network}, path)
+    path, run = arguments.weights, Run.load(arguments.checkpoint)
+    if path.exists():
+        others = read_networks(path)
+    else:
+        others = dict.fromkeys(TASKS, Network.uniform())
+        logging.info("%s is new, so its networks other than %s are uniform", path, run.recipe.task)
+    write_networks(others | {run.recipe.task: run.model.fused()}, path)
 
 
 def _evaluate(arguments: Namespace) -> None:
@@ -70,15 +74,25 @@ def positive(text: str) -> int:
     return int(text)
 
 
+def natural(text: str) -> int:
+    return 0 if int(text) == 0 else positive(text)
+
+
+def positive_number(text: str) -> float:
+    if not float(text) > 0:
+        raise ArgumentTypeError(f"{text} is not positive")
+    return float(text)
+
+
 def _add_recipe(command: ArgumentParser) -> None:
     for name, parse, meaning in (
         ("blocks", positive, "residual blocks"),
         ("channels", positive, f"a multiple of {LANES}"),
         ("batch_nodes", positive, "a batch takes examples until it has this many nodes"),
-        ("rate", float, "the learning rate at the start of a cycle"),
+        ("rate", positive_number, "the learning rate at the start of a cycle"),
         ("cycle", positive, "batches between warm restarts, and so in a round"),
-        ("entropy", float, "the weight of the policy's entropy in the objective"),
-        ("seed", int, "for the first weights and the order of examples"),
+        ("max_nodes", positive, "larger graphs are skipped"),
+        ("seed", natural, "for the first weights and the order of examples"),
     ):
         defaults = ", ".join(f"{task} {getattr(RECIPES[task], name)}" for task in TASKS)
         flag = "--" + name.replace("_", "-")
@@ -112,11 +126,10 @@ def _parser() -> ArgumentParser:
     score = commands.add_parser("evaluate", help="compare a network with the uniform policy")
     score.set_defaults(command=_evaluate)
 
-    for command in (train, export, score):
-        command.add_argument("task", choices=TASKS)
     for command in (train, score):
+        command.add_argument("task", choices=TASKS)
         command.add_argument("examples", type=Path, help="a folder from `lazycop --examples`")
-        command.add_argument("--max-nodes", type=positive, help="skip larger graphs")
+    score.add_argument("--max-nodes", type=positive, help="skip larger graphs")
     for command in (train, export):
         command.add_argument("checkpoint", type=Path)
     for command in (export, score):

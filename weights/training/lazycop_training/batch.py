@@ -99,9 +99,6 @@ class Batch:
         """Each choice's loss, in nats."""
         return -log_policy.index_select(0, self._taken)
 
-    def entropy(self, log_policy: Tensor) -> Tensor:
-        return self._by_choice(-log_policy.exp() * log_policy, "sum")
-
     def accuracy(self, log_policy: Tensor) -> Tensor:
         """Each choice's chance that the best option is the one taken, ties broken at random."""
         best = (log_policy == self._by_choice(log_policy, "amax")[self._owners]).float()

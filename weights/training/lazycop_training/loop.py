@@ -48,7 +48,9 @@ class Loop:
         command: list[str | Path] = [*self.prover, "--results", results]
         command += ["--examples", self.folder / "examples"]
         if number > 0:
-            command += ["--weights", self.weights(number - 1), "--guidance", "auto"]
+            command += ["--weights", self.weights(number - 1)]
+            if not {"cpu", "cuda"} & {it.removeprefix("--guidance=") for it in self.prover}:
+                command += ["--guidance", "auto"]
         # Exit code 3 means a crash on some problem, whose result says so.
         if subprocess.run(command, stdout=subprocess.DEVNULL, check=False).returncode not in (0, 3):
             raise InputError(f"round {number} did not finish")
@@ -63,7 +65,8 @@ class Loop:
         checkpoint = self.folder / f"{task}.checkpoint"
         run = Run.resume(checkpoint, recipe, self.device)
         log.info("round %d: training the %s network", number, task)
-        run.train(read_folder(examples), (number + 1) * recipe.cycle, self.precision, checkpoint)
+        graphs = read_folder(examples, recipe.max_nodes)
+        run.train(graphs, (number + 1) * recipe.cycle, self.precision, checkpoint)
         return run.model.fused()
 
     def rounds(self, count: int) -> Iterator[Row]:

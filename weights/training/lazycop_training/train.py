@@ -33,12 +33,13 @@ log = logging.getLogger(__name__)
 class Recipe:
     """What a run must keep when it is resumed."""
 
+    task: str
     blocks: int = 8
     channels: int = 32
     batch_nodes: int = 12_000
     rate: float = 0.004
     cycle: int = 2000
-    entropy: float = 0.0
+    max_nodes: int = 2500
     seed: int = 0
 
     def rate_at(self, step: int) -> float:
@@ -57,9 +58,9 @@ class Recipe:
 
 
 RECIPES = {
-    "policy": Recipe(cycle=3000),
-    "steps": Recipe(blocks=10, batch_nodes=16_000, cycle=4000),
-    "premises": Recipe(blocks=10, batch_nodes=24_000, cycle=3600),
+    "policy": Recipe("policy", cycle=3000),
+    "steps": Recipe("steps", blocks=10, batch_nodes=16_000, cycle=4000, max_nodes=12_000),
+    "premises": Recipe("premises", blocks=10, batch_nodes=24_000, cycle=3600, max_nodes=120_000),
 }
 
 
@@ -115,7 +116,7 @@ class Run:
         log_policy = batch.log_policy(self.model(batch, precision))
         loss = batch.cross_entropy(log_policy).mean()
         self.optimiser.zero_grad()
-        (loss - self.recipe.entropy * batch.entropy(log_policy).mean()).backward()
+        loss.backward()
         if not torch.nn.utils.clip_grad_norm_(
             self.model.parameters(), GRADIENT_NORM_LIMIT
         ).isfinite():

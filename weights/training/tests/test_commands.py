@@ -38,7 +38,7 @@ def folder(tmp_path, monkeypatch):
 
 def test_an_exported_policy_has_learnt(capsys):
     main(["train", "policy", "examples", "run", "--cycle", "150", "--rate", "0.02", *SMALL])
-    main(["export", "policy", "run", "weights"])
+    main(["export", "run", "weights"])
     main(["evaluate", "policy", "examples", "weights"])
     uniform, network = (line.split() for line in capsys.readouterr().out.splitlines()[-2:])
     assert uniform == ["uniform", "1.0986", "33.3%"]
@@ -50,12 +50,12 @@ def test_resuming_changes_nothing(folder):
     for run, stops in (("whole", ["12"]), ("resumed", ["7", "12"])):
         for stop in stops:
             main(["train", "policy", "examples", run, "--batches", stop, *SMALL])
-        main(["export", "policy", run, f"{run}.weights"])
+        main(["export", run, f"{run}.weights"])
     assert (folder / "whole.weights").read_bytes() == (folder / "resumed.weights").read_bytes()
 
 
 def test_the_rate_anneals_and_restarts():
-    rates = [Recipe(rate=0.03).rate_at(step) for step in (0, 1000, 1999, 2000)]
+    rates = [Recipe("policy", rate=0.03).rate_at(step) for step in (0, 1000, 1999, 2000)]
     assert rates == pytest.approx([0.001, 0.015, 0, 0.001], abs=1e-7)
 
 
@@ -70,8 +70,9 @@ def test_the_rate_anneals_and_restarts():
         (["train", "policy", "examples", "new", "--channels", "20"], "multiple of 16"),
         (["train", "policy", "examples", "new", "--rate", "1e30", *SMALL], "diverged"),
         (["train", "policy", "examples", "run"], "other options"),
+        (["train", "steps", "examples", "run", *SMALL], "task='policy'"),
         (["train", "policy", "examples", "nowhere/new", *SMALL], "No such file"),
-        (["export", "policy", str(FIXTURE / "logits.json"), "weights"], "not a whole checkpoint"),
+        (["export", str(FIXTURE / "logits.json"), "weights"], "not a whole checkpoint"),
         (["evaluate", "policy", "examples", "run"], "not a whole safetensors file"),
         (
             ["evaluate", "policy", "examples", str(FIXTURE / "examples.safetensors")],

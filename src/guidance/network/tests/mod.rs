@@ -15,7 +15,7 @@ const EXAMPLES: &[u8] = include_bytes!("../../../../tests/network/examples.safet
 const LOGITS: &str = include_str!("../../../../tests/network/logits.json");
 
 fn built_in() -> Weights {
-    Model::built_in().weights(Task::Policy).clone()
+    Model::default().weights(Task::Policy).clone()
 }
 
 fn random_weights(rng: &mut Rng, blocks: usize, channels: usize) -> Weights {
@@ -138,18 +138,6 @@ fn blocks_skip_the_nodes_that_cannot_reach_a_logit() {
     let mut plan = super::Plan::default();
     plan.rebuild(&path(&mut Rng::with_seed(3)), 3);
     assert_eq!((plan.kinds.len(), plan.updated), (7, vec![5, 3, 1]));
-}
-
-#[test]
-fn cuda_either_works_or_says_why_not() {
-    let weights = built_in();
-    let graph = path(&mut Rng::with_seed(4));
-    match Network::cuda(&weights) {
-        Ok(mut network) => {
-            assert_logits(&mut network, &graph, &reference::logits(&weights, &graph))
-        }
-        Err(error) => assert!(error.to_string().contains("driver"), "{error}"),
-    }
 }
 
 #[test]

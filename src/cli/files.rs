@@ -1,0 +1,53 @@
+//! The files that a command is given.
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use super::arguments::Common;
+use super::report::Failure;
+use crate::guidance::Model;
+use crate::input;
+use crate::logic::Problem;
+use crate::status::Status;
+
+/// The file's name without its extension, as one printable word.
+pub fn problem_name(path: &Path) -> String {
+    if is_stdin(path) {
+        return "stdin".into();
+    }
+    let stem = path.file_stem().map_or("unknown".into(), |stem| stem.to_string_lossy());
+    stem.replace(|c: char| c.is_whitespace() || c.is_control(), "_")
+}
+
+pub fn read_problem(path: &Path, common: &Common) -> Result<Problem, Failure> {
+    let library = env::var_os("TPTP").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    let include_dirs: Vec<_> = common.include_dir.iter().cloned().chain(library).collect();
+    let problem = if is_stdin(path) {
+        input::read_bytes("stdin", &read_bytes(path)?, &include_dirs)
+    } else {
+        input::read_file(path, &include_dirs)
+    };
+    problem.map_err(|error| Failure::new(error.status(), error))
+}
+
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Failure> {
+    let read = || {
+        let source: Box<dyn Read> =
+            if is_stdin(path) { Box::new(io::stdin()) } else { Box::new(fs::File::open(path)?) };
+        let mut bytes = Vec::new();
+        // One byte more than the reader accepts, so that it refuses an endless stream.
+        source.take(input::MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
+    };
+    read().map_err(|error| Failure::in_file(Status::InputError, path, error))
+}
+
+pub fn read_model(path: &Path) -> Result<Model, Failure> {
+    let bytes =
+        fs::read(path).map_err(|error| Failure::in_file(Status::UsageError, path, error))?;
+    Model::from_bytes(&bytes).map_err(|error| Failure::in_file(Status::UsageError, path, error))
+}
+
+pub fn is_stdin(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
