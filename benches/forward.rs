@@ -32,6 +32,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     let weights = model.weights(Task::Policy);
 
+    let mut portable = Network::every_cpu(weights).last().expect("it runs anywhere");
+    let favourites = graphs.iter().map(|graph| Ok(favourite(portable.logits(graph)?)));
+    let favourites = favourites.collect::<Result<Vec<_>, Box<dyn Error>>>()?;
+
     println!("back end  graphs  mean nodes  microseconds  per second");
     let cuda = Network::cuda(weights).inspect_err(|error| eprintln!("{error}"));
     for mut network in Network::every_cpu(weights).chain(cuda) {
@@ -45,8 +49,17 @@ fn main() -> Result<(), Box<dyn Error>> {
             }
         }
         report(network.name(), &graphs, &best);
+        let mut agreed = 0;
+        for (graph, &expected) in graphs.iter().zip(&favourites) {
+            agreed += usize::from(favourite(network.logits(graph)?) == expected);
+        }
+        println!("{:8}  {agreed:6}  have the same best action as in portable code", network.name());
     }
     Ok(())
+}
+
+fn favourite(logits: &[f32]) -> Option<usize> {
+    (0..logits.len()).max_by(|&left, &right| logits[left].total_cmp(&logits[right]))
 }
 
 /// Evenly spaced graphs from the files.

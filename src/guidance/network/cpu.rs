@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::plan::{Adjacency, Plan};
 #[cfg(target_arch = "x86_64")]
-use super::simd::x86::{Avx2, Avx512};
+use super::simd::x86::{Avx2, Avx512, Bfloat16};
 use super::simd::{Lanes, Portable, Simd};
 use super::weights::{LANES, Weights};
 
@@ -15,6 +15,8 @@ const STRIP: usize = 24;
 #[derive(Clone, Copy)]
 pub enum InstructionSet {
     #[cfg(target_arch = "x86_64")]
+    Bfloat16(Bfloat16),
+    #[cfg(target_arch = "x86_64")]
     Avx512(Avx512),
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
@@ -22,9 +24,11 @@ pub enum InstructionSet {
 }
 
 impl InstructionSet {
-    /// Those that this processor has, fastest first.
-    pub fn available() -> impl Iterator<Item = Self> {
+    /// Those that this processor has and that suit the network, fastest first.
+    pub fn available(channels: usize) -> impl Iterator<Item = Self> {
         let sets = [
+            #[cfg(target_arch = "x86_64")]
+            Bfloat16::detect().filter(|_| channels.is_multiple_of(2 * LANES)).map(Self::Bfloat16),
             #[cfg(target_arch = "x86_64")]
             Avx512::detect().map(Self::Avx512),
             #[cfg(target_arch = "x86_64")]
@@ -36,6 +40,8 @@ impl InstructionSet {
 
     pub fn name(self) -> &'static str {
         match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Bfloat16(_) => "bfloat16",
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(_) => "avx512",
             #[cfg(target_arch = "x86_64")]
@@ -64,11 +70,16 @@ impl Cpu {
     pub fn new(weights: &Weights, instructions: InstructionSet) -> Self {
         let aligned = |values: &[f32]| values.as_chunks().0.iter().copied().map(Lanes).collect();
         let width = weights.channels / LANES;
+        let linear = match instructions {
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Bfloat16(_) => aligned(&paired_rows(&weights.linear, weights.channels)),
+            _ => aligned(&weights.linear),
+        };
         Self {
             instructions,
             width,
             embedding: aligned(&weights.embedding),
-            linear: aligned(&weights.linear),
+            linear,
             bias: aligned(&weights.bias),
             readout: aligned(&weights.readout),
             before: Vec::new(),
@@ -88,6 +99,12 @@ impl Cpu {
         }
         // Each tile is as large as leaves a few registers for its operands.
         match self.instructions {
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Bfloat16(simd) if width.is_multiple_of(4) => {
+                self.run_blocks::<_, 6, 4>(simd, plan)
+            }
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Bfloat16(simd) => self.run_blocks::<_, 12, 2>(simd, plan),
             #[cfg(target_arch = "x86_64")]
             InstructionSet::Avx512(simd) if width.is_multiple_of(4) => {
                 self.run_blocks::<_, 6, 4>(simd, plan)
@@ -132,7 +149,7 @@ impl Cpu {
         plan: &Plan,
     ) {
         const { assert!(STRIP.is_multiple_of(ROWS)) };
-        let width = tile.width;
+        let (width, depth) = (tile.width, tile.depth());
         let means = self.means.as_chunks_mut().0;
         for (block, &updated) in plan.updated.iter().enumerate() {
             for first in (0..updated).step_by(STRIP) {
@@ -140,11 +157,11 @@ impl Cpu {
                 let after = &mut self.after[nodes.start * width..nodes.end * width];
                 after.copy_from_slice(&self.before[nodes.start * width..nodes.end * width]);
                 for direction in 0..2 {
-                    let linear = row(&self.linear, width * width * LANES, 2 * block + direction);
+                    let linear = row(&self.linear, depth * width * LANES, 2 * block + direction);
                     let bias = row(&self.bias, width, 2 * block + direction);
                     tile.gather(&self.before, &plan.adjacency, nodes.clone(), direction, means);
                     for (means, after) in
-                        means.chunks_exact(width).zip(after.chunks_mut(ROWS * width))
+                        means.chunks_exact(depth).zip(after.chunks_mut(ROWS * width))
                     {
                         tile.add_hidden(means, linear, bias, after);
                     }
@@ -164,6 +181,12 @@ struct Tile<S, const ROWS: usize, const COLUMNS: usize> {
 }
 
 impl<S: Simd, const ROWS: usize, const COLUMNS: usize> Tile<S, ROWS, COLUMNS> {
+    /// The number of [`Lanes`] in one node's means.
+    #[inline(always)]
+    fn depth(self) -> usize {
+        self.width / S::PACKED
+    }
+
     /// Averages each node with its neighbours. `means` is by tile, column and node of the tile.
     #[inline(always)]
     fn gather(
@@ -186,9 +209,13 @@ impl<S: Simd, const ROWS: usize, const COLUMNS: usize> Tile<S, ROWS, COLUMNS> {
                         sums[column] = simd.add(sums[column], terms[column]);
                     }
                 }
-                let means = &mut means[index / ROWS * width + first..][..COLUMNS];
-                for column in 0..COLUMNS {
-                    means[column][index % ROWS] = simd.store(simd.multiply(sums[column], share));
+                for sum in &mut sums {
+                    *sum = simd.multiply(*sum, share);
+                }
+                let start = index / ROWS * self.depth() + first / S::PACKED;
+                let means = &mut means[start..][..COLUMNS / S::PACKED];
+                for (column, means) in means.iter_mut().enumerate() {
+                    means[index % ROWS] = simd.pack(&sums[column * S::PACKED..]);
                 }
             }
         }
@@ -240,6 +267,14 @@ impl<S: Simd, const ROWS: usize, const COLUMNS: usize> Tile<S, ROWS, COLUMNS> {
         }
         vectors
     }
+}
+
+/// Rounds a matrix to bfloat16, and puts each two rows in the halves of one.
+#[cfg(target_arch = "x86_64")]
+fn paired_rows(matrix: &[f32], columns: usize) -> Vec<f32> {
+    let round = |value: &f32| (value.to_bits() + (1 << 15)) >> 16;
+    let pairs = matrix.chunks_exact(2 * columns).flat_map(|rows| rows.iter().zip(&rows[columns..]));
+    pairs.map(|(low, high)| f32::from_bits(round(low) | round(high) << 16)).collect()
 }
 
 #[inline(always)]

@@ -38,7 +38,7 @@ impl Network {
 
     /// One network for each instruction set that the processor has, fastest first.
     pub fn every_cpu(weights: &Weights) -> impl Iterator<Item = Self> {
-        InstructionSet::available()
+        InstructionSet::available(weights.channels)
             .map(|set| Self::new(weights, Backend::Cpu(Cpu::new(weights, set))))
     }
 
@@ -51,7 +51,7 @@ impl Network {
         Self { backend, blocks: weights.blocks, plan: Plan::default(), logits: Vec::new() }
     }
 
-    /// The back end: `avx512`, `avx2`, `portable` or `cuda`.
+    /// The back end: `bfloat16`, `avx512`, `avx2`, `portable` or `cuda`.
     pub fn name(&self) -> &'static str {
         match &self.backend {
             Backend::Cpu(cpu) => cpu.instructions.name(),

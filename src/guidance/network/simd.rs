@@ -14,6 +14,9 @@ pub trait Simd: Copy {
     /// Sixteen channels in registers.
     type Vector: Copy;
 
+    /// How many channels share one lane in the factors of `add_product`.
+    const PACKED: usize = 1;
+
     /// Calls `work` from a function that is compiled for this instruction set.
     fn enable(self, work: impl FnOnce());
     fn load(self, lanes: &Lanes) -> Self::Vector;
@@ -28,6 +31,12 @@ pub trait Simd: Copy {
         left: Self::Vector,
         right: Self::Vector,
     ) -> Self::Vector;
+
+    /// Makes one factor of `PACKED` vectors.
+    #[inline(always)]
+    fn pack(self, vectors: &[Self::Vector]) -> Lanes {
+        self.store(vectors[0])
+    }
 }
 
 /// Plain loops, which the compiler vectorises for the target's baseline.
@@ -97,7 +106,8 @@ pub mod x86 {
     /// Defines an instruction set in which a vector is the listed `$register`s.
     macro_rules! instruction_set {
         ($name:ident, [$($feature:tt),+], $vector:ty, [$($register:tt),+],
-         $splat:ident, $add:ident, $multiply:ident, $max:ident, $multiply_add:ident) => {
+         $splat:ident, $add:ident, $multiply:ident, $max:ident, $multiply_add:ident
+         $(, $($packing:item)+)?) => {
             #[derive(Clone, Copy)]
             pub struct $name(());
 
@@ -109,6 +119,8 @@ pub mod x86 {
 
             impl Simd for $name {
                 type Vector = $vector;
+
+                $($($packing)+)?
 
                 fn enable(self, work: impl FnOnce()) {
                     $(#[target_feature(enable = $feature)])+
@@ -162,6 +174,27 @@ pub mod x86 {
                 }
             }
         };
+    }
+
+    instruction_set! {
+        Bfloat16, ["avx512f", "avx512bf16"], [__m512; 1], [0],
+        _mm512_set1_ps, _mm512_add_ps, _mm512_mul_ps, _mm512_max_ps, add_paired_products,
+
+        const PACKED: usize = 2;
+
+        #[inline(always)]
+        fn pack(self, vectors: &[[__m512; 1]]) -> Lanes {
+            // SAFETY: as in `enable`, and any 512 bits are sixteen floats.
+            unsafe { transmute::<__m512bh, Lanes>(_mm512_cvtne2ps_pbh(vectors[1][0], vectors[0][0])) }
+        }
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx512f,avx512bf16")]
+    fn add_paired_products(left: __m512, right: __m512, sum: __m512) -> __m512 {
+        // SAFETY: any 512 bits are a value of either type.
+        let [left, right] = unsafe { transmute::<[__m512; 2], [__m512bh; 2]>([left, right]) };
+        _mm512_dpbf16_ps(sum, left, right)
     }
 
     instruction_set! {

@@ -55,7 +55,10 @@ fn assert_logits(network: &mut Network, graph: &Graph, expected: &[f32]) {
     let (name, nodes) = (network.name(), graph.kinds.len());
     let found = network.logits(graph).unwrap();
     assert_eq!(found.len(), expected.len());
-    let tolerance = 1e-4 * expected.iter().fold(1.0, |largest, logit| logit.abs().max(largest));
+    // A bfloat16 has eight significant bits.
+    let precision = if name == "bfloat16" { 2e-2 } else { 1e-4 };
+    let tolerance =
+        precision * expected.iter().fold(1.0, |largest, logit| logit.abs().max(largest));
     for (found, expected) in found.iter().zip(expected) {
         assert!(
             (found - expected).abs() < tolerance,
@@ -100,7 +103,8 @@ fn assert_cuda_is_right() {
     for (blocks, channels, nodes) in [(24, 64, 500), (2, 144, 1_000), (2, 16, 70_000)] {
         let weights = random_weights(rng, blocks, channels);
         let graph = random_graph(rng, nodes, 300);
-        let expected = Network::cpu(&weights).logits(&graph).unwrap().to_vec();
+        let mut portable = Network::every_cpu(&weights).last().unwrap();
+        let expected = portable.logits(&graph).unwrap().to_vec();
         // The network moves to another thread, where its context is not yet current.
         let mut network = Network::cuda(&weights).unwrap();
         std::thread::spawn(move || assert_logits(&mut network, &graph, &expected)).join().unwrap();
@@ -125,12 +129,12 @@ fn examples_are_written_as_the_training_package_reads_them() {
 #[test]
 fn graphs_side_by_side_keep_their_logits() {
     let (rng, mut network) = (&mut Rng::with_seed(7), Network::cpu(&built_in()));
-    let (mut joined, mut expected) = (Graph::default(), Vec::new());
+    let (mut joined, mut expected) = (Graph::default(), Vec::<f32>::new());
     for graph in [30, 1, 80].map(|nodes| random_graph(rng, nodes, 4)) {
         expected.extend(network.logits(&graph).unwrap());
         joined.append(&graph);
     }
-    assert_logits(&mut network, &joined, &expected);
+    assert_eq!(network.logits(&joined).unwrap(), expected);
 }
 
 #[test]
