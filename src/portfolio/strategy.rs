@@ -57,6 +57,12 @@ impl Strategy {
         Self { form, ..Self::plain(Engine::BestFirst) }
     }
 
+    /// Whether it searches the same tree as [`Self::lazy`], if in another order.
+    pub(crate) fn is_like_lazy(&self) -> bool {
+        let lazy = Self::lazy(self.form);
+        Self { lambda: lazy.lambda, limited: lazy.limited, ..*self } == lazy
+    }
+
     pub(crate) fn lambda(&self) -> f32 {
         self.lambda
     }

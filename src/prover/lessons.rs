@@ -1,5 +1,6 @@
 //! What a proof has to teach, whichever engine found it.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use super::Options;
@@ -8,16 +9,24 @@ use crate::guidance::{self, Lesson, Task};
 use crate::logic::{Claim, Problem};
 use crate::portfolio::{Material, Strategy, Workbench};
 use crate::search::{BestFirst, End, Share};
-use crate::tableau::{Action, Layout, Priors, Slot, Tableau};
+use crate::tableau::{Action, ClauseId, Layout, Priors, Slot, Tableau};
 
 /// The clauses that a proof used.
 pub struct Core {
     form: ClauseForm,
     is_used: Vec<bool>,
+    /// The proof itself, if it is one that the networks can learn as it stands.
+    found: Option<Closed>,
+}
+
+#[derive(Clone)]
+pub struct Closed {
+    pub starts: Arc<[ClauseId]>,
+    pub actions: Vec<Action>,
 }
 
 impl Core {
-    pub(super) fn new(material: &Material, claim: &Claim) -> Self {
+    pub(super) fn new(material: &Material, claim: &Claim, found: Option<Closed>) -> Self {
         let clausification = &material.source.clausification;
         let mut is_used = vec![false; clausification.clause_set.clauses.len()];
         for instance in claim.lemmas.iter().flat_map(|it| &it.parents).chain(&claim.instances) {
@@ -25,11 +34,11 @@ impl Core {
                 *is_used = true;
             }
         }
-        Self { form: clausification.form(), is_used }
+        Self { form: clausification.form(), is_used, found }
     }
 
     /// Searches best first for a tableau from these clauses alone, which is far easier than the
-    /// problem was, until the deadline or the step limit.
+    /// problem was, until the deadline or the step limit. The shortest tableau is the one taught.
     pub fn lessons(&self, problem: &Problem, options: &Options) -> Vec<(Task, Lesson)> {
         let strategy = Strategy::lazy(self.form);
         let workbench = Workbench::new(problem, [strategy].into_iter(), options.setting());
@@ -53,11 +62,18 @@ impl Core {
             false => f32::NEG_INFINITY,
         };
         let logits: Vec<_> = layout.slots.iter().enumerate().map(logit).collect();
-        let starts = material.start_sets().pop().expect("there is always a set");
-        let empty = || Tableau::new(matrix, starts.clone());
-        if let Some(proof) = close(empty(), &strategy, &Priors::new(layout, logits), options) {
+        let priors = Priors::new(layout, logits);
+        let may_start = |set: &Arc<[ClauseId]>| set.iter().any(|&it| is_allowed(Slot::Start(it)));
+        let again = material.start_sets().into_iter().rfind(may_start).and_then(|starts| {
+            let actions = close(Tableau::new(matrix, starts.clone()), &strategy, &priors, options)?;
+            Some(Closed { starts, actions })
+        });
+        let shortest =
+            again.into_iter().chain(self.found.clone()).min_by_key(|it| it.actions.len());
+        if let Some(Closed { starts, actions }) = shortest {
             let (clauses, remoteness) = (&prepared.clause_set, &prepared.remoteness);
-            let found = guidance::tableau_lessons(clauses, remoteness, empty(), &proof);
+            let empty = Tableau::new(matrix, starts);
+            let found = guidance::tableau_lessons(clauses, remoteness, empty, &actions);
             lessons.extend([Task::Policy, Task::Steps].into_iter().zip(found));
         }
         lessons.retain(|(_, lesson)| !lesson.examples.is_empty());

@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 
 pub use statistics::Statistics;
 
-use lessons::Core;
+use lessons::{Closed, Core};
 
 use crate::guidance::{Evaluator, Guidance, Model};
 use crate::logic::Problem;
@@ -145,18 +145,19 @@ impl Outcome {
         finding: Finding,
         options: &Options,
     ) -> Result<(), ProveError> {
-        let instances = match finding {
-            Finding::Instances(instances) => instances,
+        let (instances, closed) = match finding {
+            Finding::Instances(instances) => (instances, None),
             Finding::Tableau { starts, actions } => {
                 let tableau = || Tableau::new(matrix, starts.clone());
                 let draw = || picture::of_tableau(&matrix.signature, &tableau().vertices(&actions));
                 self.picture = options.draw_proof.then(draw);
-                tableau().instances(&actions)
+                (tableau().instances(&actions), Some(Closed { starts, actions }))
             }
         };
         self.statistics.proof_instances = instances.len();
         let claim = prepared.claim(instances);
-        self.core = Some(Core::new(material, &claim));
+        let can_teach = self.statistics.winner.is_some_and(|it| it.is_like_lazy());
+        self.core = Some(Core::new(material, &claim, closed.filter(|_| can_teach)));
         let proof = proof::certify(problem, &source.clausification, &claim);
         let proof = self.proof.insert(proof.map_err(|flaw| ProveError::Flaw(flaw.to_string()))?);
         if options.draw_proof && self.picture.is_none() {

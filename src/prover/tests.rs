@@ -208,6 +208,26 @@ fn a_ground_proof_teaches_every_network_without_its_unused_clauses() {
     assert_eq!(found, [("premises", vec![1, 0, 0, 1, 1]), ("policy", vec![1]), ("steps", vec![1])]);
 }
 
+fn networks_taught(text: &str, strategy: &str, further_steps: u64) -> usize {
+    let problem = problem(text);
+    let core = prove(&problem, &alone(strategy, 1_000)).unwrap().core.unwrap();
+    core.lessons(&problem, &unguided(further_steps)).len()
+}
+
+#[test]
+fn a_best_first_proof_teaches_even_if_it_is_not_found_again() {
+    let text = "cnf(s,negated_conjecture,~q(X)). cnf(a,axiom,q(a)). cnf(b,axiom,q(b)).";
+    assert_eq!(networks_taught(text, "lazy,lambda=1,limited=on", 0), 3);
+    assert_eq!(networks_taught(text, "lazy,premises=all", 0), 1);
+}
+
+#[test]
+fn a_proof_that_leaves_the_goal_unused_teaches_every_network() {
+    let text = "cnf(s,negated_conjecture,~q(a)). cnf(q,axiom,q(b)).
+        cnf(n,axiom,~p(X)). cnf(a,axiom,p(a)). cnf(b,axiom,p(b)).";
+    assert_eq!(networks_taught(text, "ground", 1_000), 3);
+}
+
 #[test]
 fn lemmas_carry_a_proof_that_needs_long_chains_of_rewriting() {
     let text = "tff(t,type,g: $tType). tff(t,type,e: g). tff(t,type,i: g > g).

@@ -15,6 +15,10 @@ KINDS = 32
 Indices = NDArray[np.integer[Any]]
 
 
+class NoExamplesError(InputError):
+    pass
+
+
 @dataclass(frozen=True, slots=True)
 class Example:
     """A graph, and the choices that a proof made among its action nodes."""
@@ -48,5 +52,5 @@ def read_folder(folder: Path, max_nodes: int | None = None) -> list[Example]:
     ]
     if not examples:
         limit = "" if max_nodes is None else f" of at most {max_nodes} nodes"
-        raise InputError(f"{folder}: no examples{limit}")
+        raise NoExamplesError(f"{folder}: no examples{limit}")
     return examples

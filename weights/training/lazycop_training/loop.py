@@ -11,7 +11,7 @@ from typing import NamedTuple
 import torch
 from matplotlib.figure import Figure
 
-from .examples import read_folder
+from .examples import NoExamplesError, read_folder
 from .files import InputError, replacing
 from .network import TASKS, Network, write_networks
 from .train import Recipe, Run
@@ -59,13 +59,15 @@ class Loop:
 
     def train(self, task: str, number: int) -> Network:
         """One more cycle. A network with nothing to learn from stays uniform."""
-        recipe, examples = self.recipes[task], self.folder / "examples" / task
-        if not any(examples.glob("*.safetensors")):
+        recipe = self.recipes[task]
+        try:
+            graphs = read_folder(self.folder / "examples" / task, recipe.max_nodes)
+        except NoExamplesError as error:
+            log.warning("%s, so the %s network stays uniform", error, task)
             return Network.uniform()
         checkpoint = self.folder / f"{task}.checkpoint"
         run = Run.resume(checkpoint, recipe, self.device)
         log.info("round %d: training the %s network", number, task)
-        graphs = read_folder(examples, recipe.max_nodes)
         run.train(graphs, (number + 1) * recipe.cycle, self.precision, checkpoint)
         return run.model.fused()
 

@@ -96,3 +96,10 @@ def test_the_loop_runs_the_real_prover_and_resumes(folder, capsys):
     assert "| 2 | 5 (100.0%) | 5 (100.0%) | 8 |" in capsys.readouterr().out
     assert "<svg" in (folder / "my run" / "rounds.svg").read_text()
     assert len(list((folder / "my run" / "examples" / "premises").iterdir())) == 5
+
+
+def test_the_loop_goes_on_when_every_graph_is_too_large(capsys, caplog):
+    prover = ["--lazycop", str(ROOT / "target" / "debug" / "lazycop"), "--options", "-t 10"]
+    main(["loop", "run", str(ROOT / "examples"), *prover, "--max-nodes", "1", "--rounds", "1"])
+    assert "the premises network stays uniform" in caplog.text
+    assert "| 1 | 5 (100.0%) | 5 (100.0%) |" in capsys.readouterr().out
