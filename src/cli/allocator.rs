@@ -13,6 +13,8 @@ const DRIFT: usize = 64 << 10;
 
 static BUDGET: AtomicIsize = AtomicIsize::new(isize::MAX);
 static IN_USE: AtomicIsize = AtomicIsize::new(0);
+/// What is in use, and what has been freed but may still be resident.
+static TOUCHED: AtomicIsize = AtomicIsize::new(0);
 
 thread_local! {
     static UNSHARED: Cell<isize> = const { Cell::new(0) };
@@ -51,6 +53,20 @@ fn share_count() {
     if IN_USE.fetch_add(change, Relaxed) + change > BUDGET.load(Relaxed) && change > 0 {
         report::abort(Status::MemoryOut);
     }
+    touch(change);
+}
+
+/// glibc keeps the pages of freed blocks, so they are handed back before they could break the limit.
+#[cold]
+fn touch(bytes: isize) {
+    if bytes > 0 && TOUCHED.fetch_add(bytes, Relaxed) + bytes > BUDGET.load(Relaxed) {
+        TOUCHED.store(IN_USE.load(Relaxed), Relaxed);
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        // SAFETY: this has no preconditions, and no lock of `malloc` is held.
+        unsafe {
+            libc::malloc_trim(0)
+        };
+    }
 }
 
 #[inline]
@@ -80,6 +96,10 @@ unsafe impl GlobalAlloc for GuardedAllocator {
     #[inline]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, new_size: usize) -> *mut u8 {
         count(footprint(new_size) - footprint(layout.size()));
+        if layout.size() > DRIFT {
+            // A block that moves leaves its old pages behind.
+            touch(footprint(layout.size()));
+        }
         // SAFETY: the caller keeps the same contract.
         granted(unsafe { System.realloc(block, layout, new_size) })
     }

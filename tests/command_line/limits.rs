@@ -128,6 +128,20 @@ fn the_memory_limit_holds_in_reading_and_in_search() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn resident_memory_stays_within_the_limit_as_strategies_come_and_go() {
+    let folder = Folder::new();
+    let mut child = folder.lazycop("-m 40 -t 0 --cores 2 endless.p").spawn().unwrap();
+    sleep(Duration::from_secs(3));
+    let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+    child.kill().unwrap();
+    child.wait().unwrap();
+    let peak = status.split_whitespace().skip_while(|&word| word != "VmHWM:").nth(1);
+    let kib: usize = peak.expect("it is still searching").parse().unwrap();
+    assert!(kib < 40 << 10, "{kib} KiB");
+}
+
+#[test]
 fn examples_that_do_not_fit_leave_the_proof_standing() {
     let folder = Folder::new();
     let spare = |i| format!("fof(a{i},axiom,p{0}(c{i}) => p{0}(f(c{i}))).\n", i / 20);
