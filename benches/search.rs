@@ -49,10 +49,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-fn search(
-    problem: &Problem,
-    guidance: Guidance,
-) -> Result<HashMap<&'static str, f64>, Box<dyn Error>> {
+fn search(problem: &Problem, guidance: Guidance) -> Result<HashMap<String, f64>, Box<dyn Error>> {
     let mut options = Options::default();
     options.strategy = Some("lazy".parse()?);
     options.guidance = guidance;

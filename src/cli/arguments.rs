@@ -89,6 +89,9 @@ pub struct Proving {
     /// Run one strategy, such as "lazy": best-first lazy paramodulation [default: the portfolio]
     #[arg(long, value_name = "NAME|SPEC")]
     pub strategy: Option<Strategy>,
+    /// How the portfolio shares its time
+    #[arg(long, value_name = "MODE", default_value = "sequential")]
+    pub schedule: ScheduleMode,
     /// Vary the random choices
     #[arg(long, value_name = "N", default_value = "0")]
     pub seed: u64,
@@ -107,6 +110,16 @@ pub struct Proving {
     /// Save a proof's training examples under DIR
     #[arg(long, value_name = "DIR")]
     pub examples: Option<PathBuf>,
+    /// Save each strategy's trace and outcome under DIR
+    #[arg(long, value_name = "DIR")]
+    pub traces: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum ScheduleMode {
+    Predicted,
+    RoundRobin,
+    Sequential,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -8,13 +8,13 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 use std::time::Instant;
 
-use super::arguments::{Backend, Common, ProofFormat, Proving};
+use super::arguments::{Backend, Common, ProofFormat, Proving, ScheduleMode};
 use super::files::{is_stdin, problem_name, read_bytes, read_model, read_problem};
 use super::memory::{self, Budget};
 use super::report::{self, Exit, Failure};
 use super::watchdog::Watchdog;
 use crate::guidance::Guidance;
-use crate::portfolio::Schedule;
+use crate::portfolio::{Mode, Schedule};
 use crate::prover::{self, Options, Outcome, ProveError};
 use crate::status::Status;
 use crate::{proof, stack};
@@ -25,7 +25,7 @@ pub fn prove(path: &Path, arguments: &Proving) -> Result<Exit, Failure> {
     let cores = cores.min(memory::most_search_threads());
     within_limits(path, &arguments.common, cores, |run| {
         let model = arguments.weights.as_deref().map(read_model).transpose()?.unwrap_or_default();
-        if let Some(folder) = &arguments.examples {
+        for folder in arguments.examples.iter().chain(&arguments.traces) {
             fs::create_dir_all(folder)
                 .map_err(|error| Failure::in_file(Status::OSError, folder, error))?;
         }
@@ -44,9 +44,15 @@ pub fn prove(path: &Path, arguments: &Proving) -> Result<Exit, Failure> {
                 Backend::Cpu => Guidance::Cpu,
                 Backend::Off => Guidance::Off,
             },
+            mode: match arguments.schedule {
+                ScheduleMode::Predicted => Mode::Predicted,
+                ScheduleMode::RoundRobin => Mode::RoundRobin,
+                ScheduleMode::Sequential => Mode::Sequential,
+            },
             model,
             heap: Some(super::allocator::bytes_in_use),
             draw_proof: format == ProofFormat::Dot,
+            saves_traces: arguments.traces.is_some(),
             stop: run.watchdog.stop.clone(),
         };
         let outcome = keep(prover::prove(problem, &options).map_err(|error| match error {
@@ -68,6 +74,10 @@ pub fn prove(path: &Path, arguments: &Proving) -> Result<Exit, Failure> {
             }
             Ok(())
         })?;
+        if let Some(folder) = &arguments.traces {
+            super::traces::save(folder, run.name, problem, &outcome.traces)
+                .map_err(|error| Failure::in_file(Status::OSError, folder, error))?;
+        }
         if let Some((folder, core)) = arguments.examples.as_ref().zip(outcome.core.as_ref()) {
             report::note_answered();
             let deadline = arguments.common.time_limit().map(|limit| Instant::now() + limit);
@@ -133,11 +143,7 @@ pub fn clausify(path: &Path, common: &Common) -> Result<Exit, Failure> {
 }
 
 pub fn strategies() -> Result<Exit, Failure> {
-    let [guided, unguided] = [true, false].map(Schedule::built_in);
-    let others = unguided.strategies().filter(|&it| guided.strategies().all(|other| other != it));
-    report::print(|out| {
-        guided.strategies().chain(others).try_for_each(|it| writeln!(out, "{it}"))
-    })?;
+    report::print(|out| Schedule::all_strategies().try_for_each(|it| writeln!(out, "{it}")))?;
     Ok(Exit::Success)
 }
 

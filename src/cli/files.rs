@@ -1,6 +1,8 @@
-//! The files that a command is given.
+//! The files that a command is given, and those that it writes.
 
-use std::io::{self, Read};
+use std::hash::{Hash, Hasher};
+use std::io::{self, Read, Write};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -18,6 +20,25 @@ pub fn problem_name(path: &Path) -> String {
     }
     let stem = path.file_stem().map_or("unknown".into(), |stem| stem.to_string_lossy());
     stem.replace(|c: char| c.is_whitespace() || c.is_control(), "_")
+}
+
+/// Problems may share a name, so a digest of the formulas joins it.
+pub fn unique_name(name: &str, problem: &Problem) -> String {
+    // So that a file's name stays within the usual limit of 255 bytes.
+    const NAME_CHARACTERS: usize = 50;
+    let mut hasher = fnv::FnvHasher::default();
+    problem.formulas.iter().for_each(|input| input.formula.hash(&mut hasher));
+    format!("{name:.NAME_CHARACTERS$}-{:016x}", hasher.finish())
+}
+
+/// Writes the file whole or not at all, and makes its folder if need be.
+pub fn write_whole(folder: &Path, name: &str, contents: &[u8]) -> io::Result<()> {
+    fs::create_dir_all(folder)?;
+    let permissions = fs::Permissions::from_mode(0o666);
+    let mut file = tempfile::Builder::new().permissions(permissions).tempfile_in(folder)?;
+    file.write_all(contents)?;
+    file.persist(folder.join(name))?;
+    Ok(())
 }
 
 pub fn read_problem(path: &Path, common: &Common) -> Result<Problem, Failure> {

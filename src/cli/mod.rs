@@ -8,6 +8,7 @@ mod examples;
 mod files;
 mod memory;
 mod report;
+mod traces;
 mod watchdog;
 
 use std::hash::Hasher;

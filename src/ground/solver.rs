@@ -85,6 +85,23 @@ impl Solver {
             + self.boxed_bytes
     }
 
+    pub fn conflicts(&self) -> u64 {
+        self.conflicts
+    }
+
+    pub fn axioms(&self) -> usize {
+        self.axioms.len()
+    }
+
+    pub fn open_premises(&self) -> usize {
+        self.open_premises.len()
+    }
+
+    /// How many literals are known to hold in every model.
+    pub fn units(&self) -> usize {
+        self.level_starts.first().copied().unwrap_or(self.trail.len())
+    }
+
     pub fn literals(&self, clause: ClauseId) -> &[Signed] {
         let (first, width) = self.spans[clause as usize];
         &self.literals[first as usize..][..width as usize]
@@ -167,9 +184,8 @@ impl Solver {
     /// After [`Answer::Model`]: the literals that hold in every model, and enough others of this
     /// one to satisfy the premises. The rest of the model need not make sense.
     pub fn implicant(&mut self) -> Vec<Signed> {
-        let forced = self.level_starts.first().copied().unwrap_or(self.trail.len());
         let (mut chosen, mut is_chosen) =
-            (self.trail[..forced].to_vec(), vec![false; self.is_true.len()]);
+            (self.trail[..self.units()].to_vec(), vec![false; self.is_true.len()]);
         let mut premises = mem::take(&mut self.open_premises);
         self.work += 4 * premises.len() as u64;
         premises.retain(|&premise| {

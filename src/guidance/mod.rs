@@ -18,3 +18,4 @@ pub use lesson::Lesson;
 pub use model::{Model, Task};
 pub use network::{Network, Weights};
 pub use teach::{premise_lesson, tableau_lessons};
+pub use tensors::{FormatError, Reader};

@@ -1,20 +1,27 @@
 //! One strategy at work on one problem. It can be paused between any two steps.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
+use super::agenda::Standing;
 use super::engine::Search;
+use super::predictor;
 use super::schedule::Entrant;
 use super::strategy::Engine;
+use super::trace::{self, Ending, Times, Trace, Tracer, Traits, WORK_A_REPORT};
 use super::workbench::{Material, Workbench};
 use crate::guidance::Evaluator;
 use crate::prepare::Lemmas;
-use crate::search::{Counters, Cuts, End};
+use crate::search::{Counters, Cuts, End, Readings};
 use crate::tableau::ClauseId;
 
 /// A ground search that fills its memory sooner than this is not worth starting again.
 const LEAST_WORK_TO_RESTART: u64 = 10_000;
+/// On a large problem, a shorter turn would cost less than preparing for it did.
+const LEAST_WORK_A_TERM: u64 = 16;
 
 pub struct Attempt<'a> {
     pub material: &'a Material,
@@ -28,6 +35,9 @@ pub struct Attempt<'a> {
     /// Those of the stages before this one.
     earlier: Counters,
     has_discarded: bool,
+    tracer: Tracer,
+    traits: OnceCell<Traits>,
+    times: Times,
 }
 
 enum Stage<'a> {
@@ -37,6 +47,7 @@ enum Stage<'a> {
 
 impl<'a> Attempt<'a> {
     pub fn new(workbench: &'a Workbench, entrant: Entrant, max_bytes: usize) -> Self {
+        let began = Instant::now();
         let (material, strategy) = (workbench.material(&entrant.strategy), entrant.strategy);
         let (start_sets, mut rng) = (material.start_sets(), Rng::with_seed(workbench.setting.seed));
         let stage = if strategy.lemmas > 0 {
@@ -58,6 +69,9 @@ impl<'a> Attempt<'a> {
             start_sets,
             earlier,
             has_discarded,
+            tracer: Tracer::new(workbench.setting.saves_traces),
+            traits: OnceCell::new(),
+            times: Times { preparing: began.elapsed(), ..Times::default() },
         }
     }
 
@@ -130,6 +144,55 @@ impl<'a> Attempt<'a> {
         };
         counters += self.earlier;
         counters
+    }
+
+    fn readings(&self) -> Readings {
+        match &self.stage {
+            Stage::Lemmas(lemmas) => {
+                let (kept, (queued, horizon)) = (lemmas.kept(), lemmas.queue());
+                Readings { kept, queued, horizon, new_clauses: kept as u64, ..Readings::default() }
+            }
+            Stage::Search(search) => search.readings(),
+        }
+    }
+
+    /// Counts the time of the latest steps, and makes the reports that have fallen due.
+    pub fn report(&mut self, time: Duration) {
+        self.times.searching += time;
+        let counters = self.counters();
+        if self.tracer.is_due(counters.work) {
+            self.tracer.report(&counters, &self.readings(), self.times);
+        }
+    }
+
+    pub fn time(&self) -> Duration {
+        self.times.preparing + self.times.searching
+    }
+
+    /// No turn ends sooner.
+    pub fn least_work(&self) -> u64 {
+        LEAST_WORK_A_TERM * self.material.matrix.size() as u64
+    }
+
+    pub fn standing(&self, predicts: bool) -> Standing {
+        let reports = self.tracer.reports().max(1);
+        Standing {
+            reports,
+            score: predicts.then(|| predictor::score(&self.tracer.view(), self.traits(), reports)),
+            preparation: self.least_work() / WORK_A_REPORT,
+        }
+    }
+
+    /// None unless traces are saved.
+    pub fn trace(&self, ending: Ending) -> Option<Trace> {
+        let (strategy, work) = (&self.entrant.strategy, self.counters().work);
+        let trace = || self.tracer.trace(strategy, self.traits(), work, self.times, ending);
+        self.workbench.setting.saves_traces.then(trace)
+    }
+
+    fn traits(&self) -> &Traits {
+        let strategy = &self.entrant.strategy;
+        self.traits.get_or_init(|| trace::traits(strategy, self.workbench.material(strategy)))
     }
 
     /// Whether running out shows that its share of the search space holds no proof.

@@ -8,7 +8,7 @@ use super::schedule::Entrant;
 use super::strategy::Engine;
 use super::workbench::{Material, Workbench};
 use crate::guidance::{Evaluator, Guide};
-use crate::search::{Backtracker, BestFirst, Counters, DepthFirst, End, Ground};
+use crate::search::{Backtracker, BestFirst, Counters, DepthFirst, End, Ground, Readings};
 use crate::tableau::{ClauseId, Tableau};
 
 pub enum Search<'a> {
@@ -70,6 +70,14 @@ impl<'a> Search<'a> {
             Self::BestFirst(search, _) => search.counters(),
             Self::DepthFirst(search) => search.counters(),
             Self::Ground(search) => search.counters(),
+        }
+    }
+
+    pub fn readings(&self) -> Readings {
+        match self {
+            Self::BestFirst(search, _) => search.readings(),
+            Self::DepthFirst(search) => search.readings(),
+            Self::Ground(search) => search.readings(),
         }
     }
 

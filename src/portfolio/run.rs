@@ -1,20 +1,21 @@
-//! The workers. Each takes the first turn whose strategy is not running, until there is a verdict.
+//! The workers. Each takes turn after turn from the board, until there is a verdict.
 
 use std::any::Any;
-use std::collections::VecDeque;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use super::Strategy;
+use super::agenda::Turn;
 use super::attempt::Attempt;
-use super::schedule::{Entrant, Schedule, Turn};
+use super::board::{Account, Board};
+use super::schedule::{Entrant, Schedule};
 use super::workbench::{Material, Workbench};
 use crate::guidance::Evaluator;
 use crate::logic::Instance;
-use crate::search::{Counters, End};
+use crate::search::End;
 use crate::stack::STACK_BYTES;
 use crate::status::Status;
 use crate::tableau::{Action, ClauseId};
@@ -23,9 +24,6 @@ use crate::tableau::{Action, ClauseId};
 const GUIDANCE_DELAY: Duration = Duration::from_millis(10);
 /// Likewise for more threads.
 const HELP_DELAY: Duration = Duration::from_millis(1);
-
-/// On a large problem, a shorter turn would cost less than preparing for it did.
-const LEAST_WORK_A_TERM: u64 = 16;
 
 pub struct Limits<'a> {
     pub deadline: Option<Instant>,
@@ -51,9 +49,7 @@ pub enum Finding {
 
 pub struct Report<'a> {
     pub verdict: Verdict<'a>,
-    pub counters: Counters,
-    /// The most that any strategy searched.
-    pub clauses: usize,
+    pub account: Account,
     /// What takes long to free.
     pub garbage: Vec<Box<dyn Send>>,
 }
@@ -61,6 +57,7 @@ pub struct Report<'a> {
 struct Run<'a, 'r> {
     workbench: &'a Workbench<'a>,
     entrants: &'r [Entrant],
+    predicts: bool,
     limits: &'r Limits<'r>,
     /// What a running strategy may take.
     memory_share: usize,
@@ -70,28 +67,12 @@ struct Run<'a, 'r> {
     evaluator: Option<&'r Evaluator>,
     began: Instant,
     steps: AtomicU64,
+    /// How many shares of a complete search have run out.
+    exhausted_shares: AtomicUsize,
+    is_out_of_memory: AtomicBool,
+    panic: Mutex<Option<Box<dyn Any + Send>>>,
     verdict: OnceLock<Verdict<'a>>,
     board: Mutex<Board<'a>>,
-}
-
-#[derive(Default)]
-struct Board<'a> {
-    turns: VecDeque<Turn>,
-    seats: Vec<Seat<'a>>,
-    /// Those of the attempts that have ended.
-    counters: Counters,
-    clauses: usize,
-    /// How many shares of a complete search have run out.
-    exhausted_shares: usize,
-    is_out_of_memory: bool,
-    panic: Option<Box<dyn Any + Send>>,
-}
-
-enum Seat<'a> {
-    /// Without an attempt until its first turn, or after an eviction.
-    Waiting(Option<Box<Attempt<'a>>>),
-    Running,
-    Ended,
 }
 
 /// The first worker is the calling thread.
@@ -101,13 +82,13 @@ pub fn run<'a>(
     limits: &Limits,
     evaluator: Option<&Evaluator>,
 ) -> Report<'a> {
-    let Schedule { entrants, turns } = schedule;
+    let Schedule { entrants, agenda, predicts } = schedule;
     let resting_bytes = (entrants.len() > limits.cores).then_some(limits.bytes / 2);
     let memory_share = resting_bytes.unwrap_or(limits.bytes) / limits.cores.min(entrants.len());
-    let seats = entrants.iter().map(|_| Seat::Waiting(None)).collect();
     let run = Run {
         workbench,
         entrants: &entrants,
+        predicts,
         limits,
         memory_share,
         resting_bytes,
@@ -115,8 +96,11 @@ pub fn run<'a>(
         evaluator,
         began: Instant::now(),
         steps: AtomicU64::new(0),
+        exhausted_shares: AtomicUsize::new(0),
+        is_out_of_memory: AtomicBool::new(false),
+        panic: Mutex::new(None),
         verdict: OnceLock::new(),
-        board: Mutex::new(Board { turns, seats, ..Board::default() }),
+        board: Mutex::new(Board::new(&entrants, agenda)),
     };
     thread::scope(|scope| {
         let mut helpers = 1..limits.cores.min(entrants.len());
@@ -138,23 +122,19 @@ impl<'a> Run<'a, '_> {
             let Some((turn, paused)) = self.board().take_turn() else { return };
             let entrant = self.entrants[turn.entrant];
             if !self.make_room() && !self.workbench.has_material(&entrant.strategy) {
-                let mut board = self.board();
-                (board.seats[turn.entrant], board.is_out_of_memory) = (Seat::Ended, true);
+                self.is_out_of_memory.store(true, Relaxed);
                 continue;
             }
             let played = panic::catch_unwind(AssertUnwindSafe(|| {
                 let begin = || Box::new(Attempt::new(self.workbench, entrant, self.memory_share));
                 let mut attempt = paused.unwrap_or_else(begin);
                 let result = self.play(&mut attempt, turn.until, call_for_help);
-                (attempt, result)
+                (result.map(|()| attempt.standing(self.predicts)), attempt)
             }));
             match played {
-                Ok((attempt, Ok(()))) => self.board().pause(turn, attempt),
-                Ok((attempt, Err(end))) => self.conclude(turn, attempt, end),
-                Err(panic) => {
-                    let mut board = self.board();
-                    (board.seats[turn.entrant], board.panic) = (Seat::Ended, Some(panic));
-                }
+                Ok((Ok(standing), attempt)) => self.board().pause(turn, attempt, standing),
+                Ok((Err(end), attempt)) => self.conclude(turn, attempt, end),
+                Err(panic) => *self.panic.lock().expect("storing does not panic") = Some(panic),
             }
         }
     }
@@ -165,7 +145,7 @@ impl<'a> Run<'a, '_> {
             let mut board = self.board();
             let used = match self.limits.heap {
                 Some(heap) => heap().saturating_sub(self.heap_before),
-                None => board.seats.iter().map(Seat::bytes).sum(),
+                None => board.paused_bytes(),
             };
             if self.resting_bytes.is_none_or(|room| used <= room) {
                 return true;
@@ -180,7 +160,7 @@ impl<'a> Run<'a, '_> {
         until: u64,
         call_for_help: &mut dyn FnMut(),
     ) -> Result<(), End> {
-        let until = until.max(LEAST_WORK_A_TERM * attempt.material.matrix.size() as u64);
+        let until = until.max(attempt.least_work());
         while attempt.counters().work < until && self.verdict.get().is_none() {
             let now = Instant::now();
             let steps_left = self
@@ -199,10 +179,12 @@ impl<'a> Run<'a, '_> {
             if self.limits.steps.is_some() {
                 self.steps.fetch_add(attempt.counters().steps - before, Relaxed);
             }
-            result?;
-            if let Some(evaluator) = self.evaluator.filter(|_| now >= self.began + GUIDANCE_DELAY) {
+            let is_guided = result.is_ok() && now >= self.began + GUIDANCE_DELAY;
+            if let Some(evaluator) = self.evaluator.filter(|_| is_guided) {
                 attempt.consult(evaluator);
             }
+            attempt.report(now.elapsed());
+            result?;
         }
         Ok(())
     }
@@ -220,23 +202,23 @@ impl<'a> Run<'a, '_> {
     }
 
     fn conclude(&self, turn: Turn, attempt: Box<Attempt<'a>>, end: End) {
-        let (Entrant { strategy, share }, mut board) = (self.entrants[turn.entrant], self.board());
+        let Entrant { strategy, share } = self.entrants[turn.entrant];
         let finding = match end {
             End::Closed(actions) => Finding::Tableau { starts: attempt.starts().clone(), actions },
             End::Refuted(instances) => Finding::Instances(instances),
             End::Exhausted | End::OutOfMemory => {
-                board.is_out_of_memory |= end == End::OutOfMemory;
-                board.exhausted_shares +=
-                    usize::from(end == End::Exhausted && attempt.is_complete());
-                if board.exhausted_shares == share.count {
+                self.is_out_of_memory.fetch_or(end == End::OutOfMemory, Relaxed);
+                if end == End::Exhausted
+                    && attempt.is_complete()
+                    && self.exhausted_shares.fetch_add(1, Relaxed) + 1 == share.count
+                {
                     _ = self.verdict.set(Verdict::Saturated);
                 }
-                board.seats[turn.entrant] = Seat::Ended;
-                return board.count(&attempt);
+                return self.board().fail(turn, &attempt);
             }
         };
         _ = self.verdict.set(Verdict::Refuted(strategy, attempt.material, finding));
-        board.pause(turn, attempt);
+        self.board().win(turn, attempt);
     }
 
     fn board(&self) -> MutexGuard<'_, Board<'a>> {
@@ -244,61 +226,13 @@ impl<'a> Run<'a, '_> {
     }
 
     fn into_report(self) -> Report<'a> {
-        let (mut board, mut garbage) = (std::mem::take(&mut *self.board()), Vec::new());
-        for seat in std::mem::take(&mut board.seats) {
-            if let Seat::Waiting(Some(attempt)) = seat {
-                board.count(&attempt);
-                garbage.push(attempt.into_garbage());
-            }
-        }
-        let verdict = self.verdict.into_inner().unwrap_or_else(|| match board.panic {
+        let (account, garbage) = self.board.into_inner().expect("no worker panicked").close();
+        let panic = self.panic.into_inner().expect("storing does not panic");
+        let verdict = self.verdict.into_inner().unwrap_or_else(|| match panic {
             Some(panic) => panic::resume_unwind(panic),
-            None if board.is_out_of_memory => Verdict::Undecided(Status::MemoryOut),
+            None if self.is_out_of_memory.into_inner() => Verdict::Undecided(Status::MemoryOut),
             None => Verdict::Undecided(Status::GaveUp),
         });
-        Report { verdict, counters: board.counters, clauses: board.clauses, garbage }
-    }
-}
-
-impl Seat<'_> {
-    fn bytes(&self) -> usize {
-        match self {
-            // Even a depth-first search holds a copy of the terms.
-            Self::Waiting(Some(attempt)) => attempt.counters().bytes.max(1),
-            _ => 0,
-        }
-    }
-}
-
-impl<'a> Board<'a> {
-    /// Takes the largest paused attempt. Its next turn starts it afresh.
-    fn evict(&mut self) -> Option<Box<Attempt<'a>>> {
-        let Seat::Waiting(slot) = self.seats.iter_mut().max_by_key(|seat| seat.bytes())? else {
-            return None;
-        };
-        let attempt = slot.take()?;
-        self.count(&attempt);
-        Some(attempt)
-    }
-
-    fn take_turn(&mut self) -> Option<(Turn, Option<Box<Attempt<'a>>>)> {
-        let is_waiting = |turn: &Turn| matches!(self.seats[turn.entrant], Seat::Waiting(_));
-        let turn = self.turns.remove(self.turns.iter().position(is_waiting)?)?;
-        match std::mem::replace(&mut self.seats[turn.entrant], Seat::Running) {
-            Seat::Waiting(attempt) => Some((turn, attempt)),
-            _ => unreachable!("it was waiting"),
-        }
-    }
-
-    fn pause(&mut self, turn: Turn, attempt: Box<Attempt<'a>>) {
-        self.seats[turn.entrant] = Seat::Waiting(Some(attempt));
-        if self.turns.iter().all(|later| later.entrant != turn.entrant) {
-            self.turns.push_back(Turn { until: turn.until.saturating_mul(2), ..turn });
-        }
-    }
-
-    fn count(&mut self, attempt: &Attempt) {
-        self.counters += attempt.counters();
-        self.clauses = self.clauses.max(attempt.material.prepared.clause_set.clauses.len());
+        Report { verdict, account, garbage }
     }
 }

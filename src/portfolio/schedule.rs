@@ -1,13 +1,23 @@
-//! Which strategy runs when.
+//! Which strategies run, and by what rule they take turns.
 
-use std::collections::VecDeque;
-
+use super::agenda::{Agenda, Turn};
 use super::strategy::{Engine, Strategy};
 use crate::search::Share;
 
 /// One line for each turn: the strategy's total work at its end, and the strategy.
 const GUIDED: &str = include_str!("guided.txt");
 const UNGUIDED: &str = include_str!("unguided.txt");
+/// One line for each strategy, in the order of their starts.
+const POOL: &str = include_str!("pool.txt");
+
+/// How the portfolio shares its time.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mode {
+    Predicted,
+    RoundRobin,
+    #[default]
+    Sequential,
+}
 
 /// A strategy's place in a run.
 #[derive(Clone, Copy)]
@@ -16,25 +26,37 @@ pub struct Entrant {
     pub share: Share,
 }
 
-#[derive(Clone, Copy)]
-pub struct Turn {
-    pub entrant: usize,
-    /// The turn ends when the entrant has done this much work in all its turns.
-    pub until: u64,
-}
-
-/// After its last listed turn, an entrant has further ones that each double its work.
 pub struct Schedule {
     pub(super) entrants: Vec<Entrant>,
-    pub(super) turns: VecDeque<Turn>,
+    pub(super) agenda: Agenda,
+    pub(super) predicts: bool,
 }
 
 impl Schedule {
-    pub fn built_in(is_guided: bool) -> Self {
-        let lines = if is_guided { GUIDED } else { UNGUIDED }.lines();
-        Self::of_turns(lines.filter(|line| !line.starts_with('#')).map(|line| {
+    /// The figures are those that `benches/portfolio/tune.py` finds best.
+    pub fn built_in(mode: Mode, is_guided: bool) -> Self {
+        let (new_score, decay) = match mode {
+            Mode::Predicted => (0.04, 0.8),
+            Mode::RoundRobin => (0.15, 1.0),
+            Mode::Sequential => return Self::listed(if is_guided { GUIDED } else { UNGUIDED }),
+        };
+        let entrants: Vec<_> = Self::all_strategies()
+            .map(|strategy| Entrant { strategy, share: Share::WHOLE })
+            .filter(|it| is_guided || it.strategy.recipe.premises.is_none())
+            .collect();
+        let agenda = Agenda::ranked(entrants.len(), new_score, decay);
+        Self { entrants, agenda, predicts: mode == Mode::Predicted }
+    }
+
+    /// Those of every built-in schedule.
+    pub fn all_strategies() -> impl Iterator<Item = Strategy> {
+        lines(POOL).map(parse)
+    }
+
+    fn listed(text: &str) -> Self {
+        Self::of_turns(lines(text).map(|line| {
             let (until, strategy) = line.split_once(' ').expect("a turn has two fields");
-            (until.parse().expect("work is a number"), strategy.parse().expect("a valid strategy"))
+            (until.parse().expect("work is a number"), parse(strategy))
         }))
     }
 
@@ -48,7 +70,8 @@ impl Schedule {
             });
             Turn { entrant, until }
         };
-        Self { turns: turns.into_iter().map(turn).collect(), entrants }
+        let agenda = Agenda::Listed(turns.into_iter().map(turn).collect());
+        Self { entrants, agenda, predicts: false }
     }
 
     /// A best-first search is split among the cores. The other engines use one.
@@ -57,7 +80,10 @@ impl Schedule {
         let entrant = |index| Entrant { strategy, share: Share { index, count } };
         Self {
             entrants: (0..count).map(entrant).collect(),
-            turns: (0..count).map(|entrant| Turn { entrant, until: 1 << 20 }).collect(),
+            agenda: Agenda::Listed(
+                (0..count).map(|entrant| Turn { entrant, until: 1 << 20 }).collect(),
+            ),
+            predicts: false,
         }
     }
 
@@ -65,4 +91,12 @@ impl Schedule {
     pub fn strategies(&self) -> impl Iterator<Item = Strategy> {
         self.entrants.iter().map(|entrant| entrant.strategy)
     }
+}
+
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().filter(|line| !line.starts_with('#'))
+}
+
+fn parse(strategy: &str) -> Strategy {
+    strategy.parse().expect("a valid strategy")
 }

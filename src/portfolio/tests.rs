@@ -7,6 +7,8 @@ use super::*;
 use crate::search::Cuts;
 use crate::testing::{problem, seeds, strategy_text};
 
+const MODES: [Mode; 3] = [Mode::Predicted, Mode::RoundRobin, Mode::Sequential];
+
 fn strategy(text: &str) -> Strategy {
     text.parse().unwrap()
 }
@@ -41,7 +43,12 @@ fn the_portfolio_has_a_guided_strategy_and_a_complete_one() {
         let drops_premises = it.recipe.sine.is_some() || it.recipe.premises.is_some();
         it.engine == Engine::DepthFirst && it.cuts == Cuts::default() && !drops_premises
     };
-    for schedule in [true, false].map(Schedule::built_in) {
+    for schedule in
+        MODES.into_iter().flat_map(|mode| [true, false].map(|it| Schedule::built_in(mode, it)))
+    {
+        assert!(
+            schedule.strategies().all(|it| Schedule::all_strategies().any(|known| known == it))
+        );
         assert!(schedule.strategies().any(|it| it.engine == Engine::BestFirst));
         assert!(schedule.strategies().any(is_complete));
     }
@@ -55,7 +62,7 @@ fn the_first_proof_stops_every_core() {
     );
     // The first never ends, so the second runs only on another core.
     let [endless, quick] = ["depth,cuts=none", "ground"].map(strategy);
-    let setting = Setting { seed: 0, model: None, network_bytes: 0 };
+    let setting = Setting::default();
     let workbench = Workbench::new(&problem, [endless, quick].into_iter(), setting);
     let schedule = Schedule::of_turns([(u64::MAX, endless), (u64::MAX, quick)]);
     let verdict = run(&workbench, schedule, &unlimited(2), None).verdict;
@@ -72,11 +79,7 @@ fn a_panic_in_one_strategy_leaves_the_others_running() {
     let problem = problem("fof(a,axiom,p). fof(g,conjecture,p).");
     let [broken, sound] = ["lazy,sine=1:1", "depth"].map(strategy);
     // The first panics, since the workbench was not made for it.
-    let workbench = Workbench::new(
-        &problem,
-        [sound].into_iter(),
-        Setting { seed: 0, model: None, network_bytes: 0 },
-    );
+    let workbench = Workbench::new(&problem, [sound].into_iter(), Setting::default());
     let schedule = Schedule::of_turns([(1000, broken), (1000, sound)]);
     let verdict = run(&workbench, schedule, &unlimited(1), None).verdict;
     assert!(matches!(verdict, Verdict::Refuted(winner, ..) if winner == sound));

@@ -18,12 +18,14 @@ pub struct Workbench<'a> {
 }
 
 /// What all the strategies of a run have in common.
+#[derive(Default)]
 pub struct Setting {
     pub seed: u64,
     /// None if guidance is off.
     pub model: Option<Model>,
     /// For one pass of a network.
     pub network_bytes: usize,
+    pub saves_traces: bool,
 }
 
 struct Shelf {

@@ -19,7 +19,8 @@ use lessons::{Closed, Core};
 use crate::guidance::{Evaluator, Guidance, Model};
 use crate::logic::Problem;
 use crate::portfolio::{
-    self, Finding, Limits, Material, Schedule, Setting, Strategy, Verdict, Workbench,
+    self, Account, Finding, Limits, Material, Mode, Schedule, Setting, Strategy, Trace, Verdict,
+    Workbench,
 };
 use crate::proof::{self, Proof};
 use crate::stack;
@@ -46,10 +47,12 @@ pub struct Options {
     pub guidance: Guidance,
     /// Set from another thread to end the search, with [`Status::User`].
     pub stop: Arc<AtomicBool>,
+    pub(crate) mode: Mode,
     pub(crate) model: Model,
     /// Tells the size of the process's heap.
     pub(crate) heap: Option<fn() -> usize>,
     pub(crate) draw_proof: bool,
+    pub(crate) saves_traces: bool,
 }
 
 impl Options {
@@ -58,6 +61,7 @@ impl Options {
             seed: self.seed,
             model: (self.guidance != Guidance::Off).then(|| self.model.clone()),
             network_bytes: self.memory_limit.map_or(usize::MAX, |bytes| bytes / 4),
+            saves_traces: self.saves_traces,
         }
     }
 }
@@ -74,6 +78,7 @@ pub struct Outcome {
     pub(crate) core: Option<Core>,
     /// The proof in Graphviz syntax, if it was asked for.
     pub(crate) picture: Option<String>,
+    pub(crate) traces: Vec<Trace>,
 }
 
 /// Why a run has no outcome.
@@ -98,7 +103,7 @@ pub fn prove(problem: &Problem, options: &Options) -> Result<Outcome, ProveError
 fn prove_in_place(problem: &Problem, options: &Options) -> Result<Outcome, ProveError> {
     let (began, cores) = (Instant::now(), options.cores.map_or(1, NonZeroUsize::get));
     let schedule = options.strategy.map_or_else(
-        || Schedule::built_in(options.guidance != Guidance::Off),
+        || Schedule::built_in(options.mode, options.guidance != Guidance::Off),
         |it| Schedule::alone(it, cores),
     );
     let setting = options.setting();
@@ -113,9 +118,11 @@ fn prove_in_place(problem: &Problem, options: &Options) -> Result<Outcome, Prove
         stop: &options.stop,
     };
     let report = portfolio::run(&workbench, schedule, &limits, evaluator.as_ref());
+    let Account { counters, clauses, efforts, traces } = report.account;
     let statistics = Statistics {
-        clauses: report.clauses,
-        counters: report.counters,
+        clauses,
+        counters,
+        efforts,
         backend: evaluator.as_ref().and_then(Evaluator::backend),
         search_time: began.elapsed(),
         ..Statistics::default()
@@ -124,7 +131,8 @@ fn prove_in_place(problem: &Problem, options: &Options) -> Result<Outcome, Prove
     evaluator.map_or(Ok(()), |it| it.await_gpu()).map_err(ProveError::Gpu)?;
 
     let status = status(problem, &report.verdict);
-    let mut outcome = Outcome { status, proof: None, statistics, core: None, picture: None };
+    let mut outcome =
+        Outcome { status, proof: None, statistics, core: None, picture: None, traces };
     if let Verdict::Refuted(strategy, material, finding) = report.verdict {
         outcome.statistics.winner = Some(strategy);
         outcome.add_proof(problem, material, finding, options)?;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::portfolio::Strategy;
+use crate::portfolio::{Effort, Strategy};
 use crate::search::Counters;
 
 /// Figures about one run.
@@ -10,6 +10,7 @@ use crate::search::Counters;
 pub struct Statistics {
     pub(super) clauses: usize,
     pub(super) counters: Counters,
+    pub(super) efforts: Vec<Effort>,
     pub(super) winner: Option<Strategy>,
     pub(super) proof_instances: usize,
     pub(super) backend: Option<&'static str>,
@@ -18,8 +19,8 @@ pub struct Statistics {
 
 impl Statistics {
     /// Each figure's name and value.
-    pub fn entries(&self) -> Vec<(&'static str, String)> {
-        vec![
+    pub fn entries(&self) -> Vec<(String, String)> {
+        let totals = [
             ("clauses", self.clauses.to_string()),
             ("winner", self.winner.map_or("none".into(), |winner| winner.to_string())),
             ("steps", self.counters.steps.to_string()),
@@ -32,6 +33,17 @@ impl Statistics {
             ("search bytes", self.counters.bytes.to_string()),
             ("proof instances", self.proof_instances.to_string()),
             ("search seconds", format!("{:.6}", self.search_time.as_secs_f64())),
-        ]
+        ];
+        let mut entries = Vec::from(totals.map(|(key, value)| (key.to_owned(), value)));
+        // The shares of one strategy are neighbours.
+        for shares in self.efforts.chunk_by(|a, b| a.strategy == b.strategy) {
+            let Effort { strategy, score, .. } = shares[0];
+            let seconds = shares.iter().map(|it| it.time).sum::<Duration>().as_secs_f64();
+            if seconds > 0.0 {
+                entries.push((format!("seconds of {strategy}"), format!("{seconds:.6}")));
+            }
+            entries.extend(score.map(|it| (format!("score of {strategy}"), format!("{it:.4}"))));
+        }
+        entries
     }
 }

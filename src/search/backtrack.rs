@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 
+use super::Readings;
 use crate::tableau::{Action, Cursor, Mark, Reach, Rule, Tableau};
 
 /// What is given up once a goal has been refuted. Every cut loses proofs.
@@ -65,6 +66,10 @@ impl<'a> Backtracker<'a> {
     /// Those that led from the empty tableau to the present one.
     pub fn actions(&self) -> &[Action] {
         &self.actions
+    }
+
+    pub fn readings(&self) -> Readings {
+        Readings { depth_limit: self.depth_limit, ..Readings::of(&self.tableau) }
     }
 
     pub fn step_began(&self) -> Mark {

@@ -10,7 +10,7 @@
 use std::sync::Arc;
 
 use super::tree::{DEAD, Leaders, Node, NodeId, SCORE_UNIT, Score, Tree, WORST};
-use super::{Counters, End};
+use super::{Counters, End, Readings};
 use crate::tableau::{Action, Choice, ClauseId, Mark, Priors, Tableau};
 
 /// Priors leave no ties, so without slack the search would spend its time moving between leaves.
@@ -121,6 +121,15 @@ impl<'a> BestFirst<'a> {
     pub fn counters(&self) -> Counters {
         let (steps, work) = (self.counters.expansions, self.tableau.work());
         Counters { steps, work, bytes: self.tree.bytes(), ..self.counters }
+    }
+
+    pub fn readings(&self) -> Readings {
+        let policy = self.policy.iter().take(self.choices.len()).filter(|it| it.is_finite());
+        Readings {
+            kept: self.tree.bytes() / size_of::<Node>(),
+            entropy: policy.map(|it| -it * it.exp()).sum::<f32>().max(0.0),
+            ..Readings::of(&self.tableau)
+        }
     }
 
     pub fn starts(&self) -> &Arc<[ClauseId]> {

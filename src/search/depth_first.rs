@@ -1,7 +1,7 @@
 //! Depth-first search with iterative deepening.
 
 use super::backtrack::Backtracker;
-use super::{Counters, End};
+use super::{Counters, End, Readings};
 
 pub struct DepthFirst<'a> {
     backtracker: Backtracker<'a>,
@@ -15,6 +15,10 @@ impl<'a> DepthFirst<'a> {
 
     pub fn counters(&self) -> Counters {
         Counters { work: self.backtracker.tableau.work(), ..self.counters }
+    }
+
+    pub fn readings(&self) -> Readings {
+        self.backtracker.readings()
     }
 
     /// Takes up to `budget` steps.

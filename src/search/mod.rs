@@ -5,6 +5,7 @@ mod backtrack;
 mod best_first;
 mod depth_first;
 mod ground;
+mod readings;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -15,6 +16,7 @@ pub use backtrack::{Backtracker, Cuts, ExtensionCut};
 pub use best_first::{BestFirst, Policy, Query, Share};
 pub use depth_first::DepthFirst;
 pub use ground::{Ground, Matching, Ranking};
+pub use readings::Readings;
 
 use crate::logic::Instance;
 use crate::tableau::Action;

@@ -90,6 +90,7 @@ pub struct Branch {
     size: u32,
     /// Each overwritten frame, with its level.
     trail: Vec<(u32, Frame)>,
+    closures: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -121,6 +122,11 @@ impl Branch {
         self.literals.truncate(mark.literals as usize);
         self.lemmas.truncate(mark.lemmas as usize);
         (self.depth, self.size) = (mark.depth, mark.size);
+    }
+
+    /// How many goals have ever been closed. No undo lowers it.
+    pub fn closures(&self) -> u64 {
+        self.closures
     }
 
     /// The number of frames.
@@ -222,6 +228,7 @@ impl Branch {
     /// Closes the goal, and every path literal whose refutation that completes. The goal itself
     /// leaves a lemma only if `fold_up` is set.
     pub fn close(&mut self, mut fold_up: bool) {
+        self.closures += 1;
         while let Some(level) = self.depth().checked_sub(1) {
             if fold_up {
                 self.fold_up(level);

@@ -43,6 +43,14 @@ pub struct Tableau<'a> {
     /// The candidates of all cursors.
     untried: Vec<Action>,
     work: u64,
+    failures: Failures,
+}
+
+/// How many candidate actions have been illegal, by cause.
+#[derive(Clone, Copy, Default)]
+pub struct Failures {
+    pub clashes: u64,
+    pub violations: u64,
 }
 
 /// A state that a tableau can return to, for as long as it has not returned to an earlier one.
@@ -80,6 +88,7 @@ impl<'a> Tableau<'a> {
             candidates: Vec::new(),
             untried: Vec::new(),
             work: 0,
+            failures: Failures::default(),
         }
     }
 
@@ -106,6 +115,10 @@ impl<'a> Tableau<'a> {
     /// A count that grows roughly with the time spent, and is the same on every run.
     pub fn work(&self) -> u64 {
         self.work + self.terms.effort() / 4
+    }
+
+    pub fn failures(&self) -> Failures {
+        self.failures
     }
 
     fn charge_listing(&mut self, candidates: u32) {

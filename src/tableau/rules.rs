@@ -74,6 +74,7 @@ impl Tableau<'_> {
         let clause = self.clause_used(action).map(|id| matrix.clause(id));
         let copy = self.terms.fresh_variables(clause.map_or(0, |clause| clause.span()));
         if !self.connect::<KEEP>(action, copy) {
+            self.failures.clashes += 1;
             return false;
         }
         // Without a new binding no other constraint can fail, as after most lazy rules.
@@ -81,8 +82,10 @@ impl Tableau<'_> {
             return true;
         }
         let mut tautologies = clause.map_or(&[][..], |clause| matrix.constraints(clause)).iter();
-        self.constraints.propagate::<KEEP>(&self.terms, before)
-            && tautologies.all(|it| self.constraints.impose::<KEEP>(&self.terms, it.shifted(copy)))
+        let holds = self.constraints.propagate::<KEEP>(&self.terms, before)
+            && tautologies.all(|it| self.constraints.impose::<KEEP>(&self.terms, it.shifted(copy)));
+        self.failures.violations += u64::from(!holds);
+        holds
     }
 
     #[inline]

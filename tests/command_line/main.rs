@@ -4,5 +4,6 @@ mod batch;
 mod cases;
 mod limits;
 mod proving;
+mod scheduling;
 mod subcommands;
 mod support;

@@ -48,6 +48,7 @@ impl Launcher {
             ("step-limit", proving.step_limit.map(|limit| limit.to_string())),
             ("cores", proving.cores.map(|cores| cores.to_string())),
             ("strategy", proving.strategy.as_ref().map(|strategy| strategy.to_string())),
+            ("schedule", word(proving.schedule).filter(|_| proving.strategy.is_none())),
             ("seed", (proving.seed != 0).then(|| proving.seed.to_string())),
             ("guidance", word(proving.guidance)),
             ("proof", word(proving.proof.unwrap_or(ProofFormat::None))),
@@ -56,6 +57,7 @@ impl Launcher {
             settings.into_iter().filter_map(|(name, value)| Some(option(name, value?))).collect();
         arguments.extend(common.include_dir.iter().map(|folder| option("include-dir", folder)));
         arguments.extend(proving.examples.iter().map(|folder| option("examples", folder)));
+        arguments.extend(proving.traces.iter().map(|folder| option("traces", folder)));
 
         let mut options = format!("lazycop {}", env!("CARGO_PKG_VERSION"));
         options.extend(arguments.iter().map(|argument| format!(" {}", argument.display())));

@@ -143,6 +143,16 @@ impl<'a> Lemmas<'a> {
             + BYTES_A_CLAUSE * self.clauses.len()
     }
 
+    /// How many clauses have been kept.
+    pub fn kept(&self) -> usize {
+        self.clauses.len()
+    }
+
+    /// How many inferences wait to be drawn, and the weight of the lightest.
+    pub fn queue(&self) -> (usize, u32) {
+        (self.lightest.len(), self.lightest.peek().map_or(0, |lightest| lightest.0.0))
+    }
+
     /// Weighs some inferences or else draws one conclusion, and returns whether there may be more of
     /// use.
     pub fn step(&mut self) -> bool {

@@ -18,7 +18,7 @@ mod top_down;
 use fastrand::Rng;
 
 use super::backtrack::Backtracker;
-use super::{Counters, End};
+use super::{Counters, End, Readings};
 use crate::ground::{Answer, Closure, Signed};
 use crate::logic::ClauseSet;
 use facts::Facts;
@@ -54,6 +54,9 @@ pub struct Ground<'a> {
     rng: Rng,
     max_bytes: usize,
     counters: Counters,
+    models: u64,
+    /// The size of the latest one.
+    facts: usize,
 }
 
 enum Phase {
@@ -83,12 +86,31 @@ impl<'a> Ground<'a> {
             rng,
             max_bytes,
             counters: Counters::default(),
+            models: 0,
+            facts: 0,
         }
     }
 
     pub fn counters(&self) -> Counters {
         let (work, bytes) = (self.work(), self.instances.bytes());
         Counters { work, bytes, inferences: self.top_down.inferences, ..self.counters }
+    }
+
+    pub fn readings(&self) -> Readings {
+        let Instances { solver, bank, .. } = &self.instances;
+        Readings {
+            horizon: self.horizon,
+            kept: self.instances.len(),
+            queued: solver.open_premises(),
+            terms: bank.len(),
+            facts: self.facts,
+            units: solver.units(),
+            new_clauses: self.instances.len() as u64,
+            equality_axioms: solver.axioms() as u64,
+            conflicts: solver.conflicts(),
+            models: self.models,
+            ..self.top_down.readings()
+        }
     }
 
     fn work(&self) -> u64 {
@@ -127,6 +149,7 @@ impl<'a> Ground<'a> {
             Answer::Model => {}
         }
         let literals = self.instances.solver.implicant();
+        (self.models, self.facts) = (self.models + 1, literals.len());
         let closure = Closure::new(&self.instances.bank, &literals);
         self.counters.work += (10 + self.instances.bank.len() / 4 + literals.len()) as u64;
         let respects_equality = !self.instances.add_violated_axioms(&closure, &literals);

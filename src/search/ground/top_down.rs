@@ -3,7 +3,7 @@
 use super::grounder::Grounder;
 use super::instances::Instances;
 use crate::logic::Signature;
-use crate::search::{Backtracker, End};
+use crate::search::{Backtracker, End, Readings};
 
 /// Passes that find nothing new and stay within the depth limit, before the search gives up.
 const BARREN_PASSES: u32 = 64;
@@ -25,6 +25,10 @@ impl<'a> TopDown<'a> {
 
     pub fn signature(&self) -> &'a Signature {
         &self.search.tableau.matrix().signature
+    }
+
+    pub fn readings(&self) -> Readings {
+        self.search.readings()
     }
 
     pub fn work(&self) -> u64 {

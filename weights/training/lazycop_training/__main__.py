@@ -1,4 +1,4 @@
-"""Trains lazycop's networks on its own proofs."""
+"""Trains lazycop's networks on its own proofs and traces."""
 
 import logging
 import shlex
@@ -16,6 +16,9 @@ from .evaluate import evaluate
 from .examples import read_folder
 from .files import InputError
 from .network import LANES, TASKS, Network, read_networks, write_networks
+from .scheduling.compare import compare
+from .scheduling.export import export_predictor
+from .scheduling.traces import read_traces
 from .train import RECIPES, Recipe, Run
 
 
@@ -66,6 +69,14 @@ def _evaluate(arguments: Namespace) -> None:
     for name, logits_of in (("uniform", Batch.uniform_logits), ("network", network.logits)):
         scores = evaluate(logits_of, examples, arguments.device)
         print(f"{name}  {scores.cross_entropy:13.4f}  {scores.accuracy:14.1%}")
+
+
+def _compare(arguments: Namespace) -> None:
+    print(*compare(read_traces(arguments.traces)), sep="\n")
+
+
+def _predictor(arguments: Namespace) -> None:
+    export_predictor(read_traces(arguments.traces), arguments.weights)
 
 
 def positive(text: str) -> int:
@@ -126,13 +137,20 @@ def _parser() -> ArgumentParser:
     score = commands.add_parser("evaluate", help="compare a network with the uniform policy")
     score.set_defaults(command=_evaluate)
 
+    rivals = commands.add_parser("compare", help="cross-validate the predictors of success")
+    rivals.set_defaults(command=_compare)
+    predictor = commands.add_parser("predictor", help="train the scheduler's predictor")
+    predictor.set_defaults(command=_predictor)
+
+    for command in (rivals, predictor):
+        command.add_argument("traces", type=Path, help="a folder from `lazycop --traces`")
     for command in (train, score):
         command.add_argument("task", choices=TASKS)
         command.add_argument("examples", type=Path, help="a folder from `lazycop --examples`")
     score.add_argument("--max-nodes", type=positive, help="skip larger graphs")
     for command in (train, export):
         command.add_argument("checkpoint", type=Path)
-    for command in (export, score):
+    for command in (export, score, predictor):
         command.add_argument("weights", type=Path)
     train.add_argument("--batches", type=positive, help="when to stop (default: one cycle)")
     for command in (rounds, train):

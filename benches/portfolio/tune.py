@@ -1,0 +1,131 @@
+"""Replays schedules over traces, to compare rules and choose their constants.
+
+Whatever is fitted, be it a predictor or a list of turns, is replayed only on the problems that
+its fold held out. Needs `pip install ./weights/training`.
+"""
+
+import argparse
+import math
+import statistics
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from pathlib import Path
+
+import fit as listing
+
+from lazycop_training.scheduling import fit, replay, samples
+from lazycop_training.scheduling.replay import Agenda, Course, Listed, Problem, Ranked, Rule
+from lazycop_training.scheduling.traces import Trace, read_traces
+
+POOL = Path(__file__).parents[2] / "src/portfolio/pool.txt"
+# Traces say little about runs that take more core-seconds than this.
+HORIZON = 8
+SLOW = 0.1
+
+
+def scored(traces: Sequence[Trace], predictor: str) -> list[Problem]:
+    asked = list(samples.questions(traces))
+    outputs = fit.cross_validate(
+        predictor, samples.Table.of(asked), fit.folds(asked), fit.rate_loss
+    )
+    scores: dict[Trace, dict[int, float]] = defaultdict(dict)
+    for it, score in zip(asked, outputs.exp().clamp(0.005, 1).tolist(), strict=True):
+        scores[it.trace][int(it.trace.checkpoints[it.checkpoint])] = score
+    return replay.problems(Course(it, scores[it]) for it in traces)
+
+
+def fitted_turns(traces: Sequence[Trace]) -> list[tuple[str, float]]:
+    unit, runs = traces[0].work_a_report, defaultdict[str, list[Trace]](list)
+    for trace in traces:
+        runs[trace.strategy].append(trace)
+    table = listing.Table(
+        {
+            s: {it.problem: 1 + int(unit * it.length) for it in runs[s] if it.is_proved}
+            for s in runs
+        },
+        {
+            s: sum(it.seconds for it in runs[s]) / sum(unit * it.length for it in runs[s])
+            for s in runs
+        },
+        dict.fromkeys((it.problem for it in traces), 1),
+    )
+    return [(strategy, work / unit) for strategy, work in listing.fit(table, HORIZON)]
+
+
+@dataclass
+class Trial:
+    problems: list[Problem]
+    agenda: Callable[[Problem], Agenda]
+
+    def times(self, cores: int = 2) -> list[float]:
+        return [replay.replay(it, self.agenda(it), cores, HORIZON / cores) for it in self.problems]
+
+    def cost(self) -> float:
+        """The root keeps the few slowest problems from deciding everything."""
+        return statistics.mean(math.sqrt(min(it, HORIZON / 2)) for it in self.times())
+
+
+def ranked(problems: list[Problem], rule: Rule) -> Trial:
+    return Trial(problems, lambda _: Ranked(rule))
+
+
+def best_rule(problems: list[Problem], rule: Rule, new_scores: Sequence[float]) -> Rule:
+    grid = product(new_scores, (0.7, 0.8, 0.9, 1))
+    rules = (replace(rule, new_score=score, decay=decay) for score, decay in grid)
+    return min(rules, key=lambda it: ranked(problems, it).cost())
+
+
+def figures(trial: Trial, sequential: Trial, cores: int = 2) -> str:
+    times = trial.times(cores)
+    pairs = zip(times, sequential.times(cores), strict=True)
+    own, other = map(sum, zip(*(it for it in pairs if SLOW < max(it) < math.inf), strict=True))
+    proved = [sum(it <= limit for it in times) for limit in (0.1, 1, HORIZON / cores)]
+    return f"proved in 0.1 s, 1 s and at all: {proved}; time against sequential: {own / other:.2f}"
+
+
+def report(traces: Sequence[Trace], predictors: Sequence[str]) -> Iterator[str]:
+    pool = [it for it in POOL.read_text().splitlines() if not it.startswith("#")]
+    problems = {name: scored(traces, name) for name in {"dense", *predictors}}
+    dense, folds = problems["dense"], range(fit.FOLDS)
+    plans = [fitted_turns([it for it in traces if fit.fold(it) != fold]) for fold in folds]
+    sequential = Trial(dense, lambda it: Listed(plans[fit.fold(next(iter(it.values())).trace)]))
+    yield f"sequential, on {len(dense)} problems: {figures(sequential, sequential)}"
+
+    per_work, scores = Rule(pool, lambda score, reports: score / reports), (0.02, 0.04, 0.08, 0.16)
+    families = {
+        "round-robin": (dense, replace(per_work, predicts=False), (0.04, 0.15, 0.5)),
+        "by score alone": (dense, Rule(pool, lambda score, _: score), (0.05, 0.1, 0.2, 0.5)),
+    } | {name: (problems[name], per_work, scores) for name in problems}
+    rules = {name: best_rule(*family) for name, family in families.items()}
+    for name, rule in rules.items():
+        outcome = figures(ranked(families[name][0], rule), sequential)
+        yield f"{name}, new score {rule.new_score}, decay {rule.decay}: {outcome}"
+
+    rule = rules["dense"]
+    for cores in (1, 4, 8):
+        yield f"dense, {cores} cores: {figures(ranked(dense, rule), sequential, cores)}"
+        yield f"sequential, {cores} cores: {figures(sequential, sequential, cores)}"
+    changes = {f"first turn {it}": replace(rule, first=it) for it in (16, 32)}
+    changes |= {f"growth {it}": replace(rule, growth=it) for it in (1.5, 2)}
+    for strategy in pool:
+        rest = [it for it in pool if it != strategy]
+        changes[f"without {strategy}"] = replace(rule, strategies=rest)
+        changes[f"{strategy} second"] = replace(rule, strategies=[rest[0], strategy, *rest[1:]])
+    cost = ranked(dense, rule).cost()
+    for change, changed in changes.items():
+        yield f"{change}: cost {ranked(dense, changed).cost() / cost - 1:+.1%}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("traces", type=Path, help="a folder from `lazycop --traces`")
+    parser.add_argument("predictors", nargs="*", help="to try besides `dense`")
+    arguments = parser.parse_args()
+    for line in report(read_traces(arguments.traces), arguments.predictors):
+        print(line, flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Predicting which running strategy will succeed, and replaying schedules over traces."""

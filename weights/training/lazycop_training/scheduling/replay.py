@@ -1,0 +1,141 @@
+"""Runs a schedule over recorded traces, as the prover's workers would.
+
+A strategy proves nothing past the end of its trace, and pays for all of its own preparation.
+"""
+
+import heapq
+import math
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from .traces import Trace
+
+# As in the prover: on a large problem, no turn ends before this much work.
+LEAST_WORK_A_TERM = 16
+
+
+class Course:
+    """A trace, and a predictor's score at each of its checkpoints."""
+
+    def __init__(self, trace: Trace, scores: Mapping[int, float]) -> None:
+        self.trace = trace
+        self.least = LEAST_WORK_A_TERM * math.expm1(trace.traits["size"]) / trace.work_a_report
+        self.end = math.inf if trace.ending == "stopped" else trace.length
+        self._reports = [0, *trace.checkpoints.tolist(), trace.length + 1e-6]
+        self._seconds = [0, *trace.checkpoint_seconds.tolist(), trace.seconds]
+        self._asked, self._scores = list(scores), list(scores.values())
+
+    def seconds(self, reports: float) -> float:
+        """From its start to so many reports."""
+        after = bisect_right(self._reports, reports)
+        before = after - 1 if after < len(self._reports) else 0
+        after = min(after, len(self._reports) - 1)
+        share = (reports - self._reports[before]) / (self._reports[after] - self._reports[before])
+        searching = self._seconds[before] + share * (self._seconds[after] - self._seconds[before])
+        return self.trace.preparing_seconds + searching
+
+    def score(self, reports: float) -> float:
+        return self._scores[max(0, bisect_right(self._asked, reports) - 1)] if self._scores else 0
+
+
+Problem = dict[str, Course]
+
+
+def problems(courses: Iterable[Course]) -> list[Problem]:
+    """Those that some strategy proves."""
+    found: dict[str, Problem] = defaultdict(dict)
+    for course in courses:
+        found[course.trace.problem][course.trace.strategy] = course
+    return [it for it in found.values() if any(course.trace.is_proved for course in it.values())]
+
+
+class Agenda(Protocol):
+    def take(self, waiting: set[str]) -> tuple[str, float] | None:
+        """A strategy, and the reports at which its turn ends."""
+
+    def give_back(self, course: Course, reports: float) -> None: ...
+
+
+class Listed:
+    """Fixed turns, after which each strategy's work keeps doubling."""
+
+    def __init__(self, turns: Iterable[tuple[str, float]]) -> None:
+        self.turns, self.latest = list(turns), dict[str, float]()
+
+    def take(self, waiting: set[str]) -> tuple[str, float] | None:
+        turn = next((it for it in self.turns if it[0] in waiting), None)
+        if turn:
+            self.turns.remove(turn)
+            self.latest[turn[0]] = turn[1]
+        return turn
+
+    def give_back(self, course: Course, reports: float) -> None:
+        strategy = course.trace.strategy
+        if all(later != strategy for later, _ in self.turns):
+            self.turns.append((strategy, 2 * self.latest[strategy]))
+
+
+@dataclass(frozen=True)
+class Rule:
+    """The constants of `src/portfolio/agenda.rs`."""
+
+    strategies: Sequence[str]
+    # From a strategy's score and its reports.
+    priority: Callable[[float, float], float]
+    # If not, every score is 1.
+    predicts: bool = True
+    new_score: float = 0.5
+    decay: float = 1
+    # The length of a first turn, and what each later one multiplies the work by.
+    first: float = 8
+    growth: float = 1.2
+
+
+class Ranked:
+    """Resumes the best paused strategy, unless the next new one has a higher priority."""
+
+    def __init__(self, rule: Rule) -> None:
+        self.rule, self.started, self.preparation = rule, 0, 0.0
+        # For each, its priority and its reports.
+        self.paused: dict[str, tuple[float, float]] = {}
+
+    def take(self, waiting: set[str]) -> tuple[str, float] | None:
+        rule, best = self.rule, max(self.paused, key=self.paused.__getitem__, default=None)
+        for strategy in rule.strategies[self.started :]:
+            score = rule.new_score * rule.decay**self.started
+            if best and self.paused[best][0] > rule.priority(score, rule.first + self.preparation):
+                break
+            self.started += 1
+            if strategy in waiting:
+                return strategy, rule.first
+        return (best, self.paused.pop(best)[1] * rule.growth) if best else None
+
+    def give_back(self, course: Course, reports: float) -> None:
+        priority = self.rule.priority(course.score(reports) if self.rule.predicts else 1, reports)
+        self.paused[course.trace.strategy] = priority, reports
+        self.preparation = max(self.preparation, course.least)
+
+
+def replay(problem: Problem, agenda: Agenda, cores: int, limit: float) -> float:
+    """The seconds to the first proof, or infinity if there is none within the limit."""
+    waiting, spent, now = set(problem), defaultdict[str, float](float), 0.0
+    running: list[tuple[float, str, float]] = []
+    while True:
+        while len(running) < cores and (turn := agenda.take(waiting)):
+            strategy, course = turn[0], problem[turn[0]]
+            reports = min(max(turn[1], course.least), course.end)
+            before, spent[strategy] = spent[strategy], course.seconds(reports)
+            heapq.heappush(running, (now + spent[strategy] - before, strategy, reports))
+            waiting.remove(strategy)
+        if not running or running[0][0] > limit:
+            return math.inf
+        now, strategy, reports = heapq.heappop(running)
+        course = problem[strategy]
+        if reports < course.end:
+            waiting.add(strategy)
+            agenda.give_back(course, reports)
+        elif course.trace.is_proved:
+            return now

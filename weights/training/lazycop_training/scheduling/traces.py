@@ -1,0 +1,76 @@
+"""The folder that `lazycop --traces` fills."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..files import InputError
+
+VERSION = 1
+
+Floats = NDArray[np.float32]
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """One strategy's run on one problem. Work is counted in reports."""
+
+    problem: str
+    strategy: str
+    # "proved", "failed" or "stopped".
+    ending: str
+    length: float
+    seconds: float
+    preparing_seconds: float
+    work_a_report: int
+    traits: dict[str, float]
+    # For each checkpoint: its reports, its seconds, and the prover's view of the run up to it.
+    checkpoints: NDArray[np.int64]
+    checkpoint_seconds: Floats
+    views: Floats
+
+    @property
+    def is_proved(self) -> bool:
+        return self.ending == "proved"
+
+    @property
+    def family(self) -> str:
+        """The problem's name, which its variants share."""
+        return self.problem.rpartition("-")[0]
+
+    def cut(self, reports: float) -> int:
+        """The index of the last checkpoint within so many reports."""
+        return int(np.searchsorted(self.checkpoints, reports, side="right")) - 1
+
+
+def read_trace(path: Path) -> Trace:
+    try:
+        saved = json.loads(path.read_bytes())
+        if saved["version"] != VERSION:
+            raise InputError(f"{path}: its version is {saved['version']!r}, not {VERSION}")
+        checkpoints = saved["checkpoints"]
+        return Trace(
+            problem=path.parent.name,
+            strategy=saved["strategy"],
+            ending=saved["ending"],
+            length=saved["work"] / saved["work_a_report"],
+            seconds=saved["seconds"],
+            preparing_seconds=saved["preparing_seconds"],
+            work_a_report=saved["work_a_report"],
+            traits=dict(zip(saved["trait_names"], saved["traits"], strict=True)),
+            checkpoints=np.array([it["reports"] for it in checkpoints], np.int64),
+            checkpoint_seconds=np.array([it["seconds"] for it in checkpoints], np.float32),
+            views=np.array([it["view"] for it in checkpoints], np.float32),
+        )
+    except (ValueError, LookupError, TypeError) as error:
+        raise InputError(f"{path}: not a whole trace ({error})") from error
+
+
+def read_traces(folder: Path) -> list[Trace]:
+    traces = [read_trace(path) for path in sorted(folder.glob("*/*.json"))]
+    if not traces:
+        raise InputError(f"{folder}: it holds no traces")
+    return traces
