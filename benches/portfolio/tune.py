@@ -1,7 +1,7 @@
 """Replays schedules over traces, to compare rules and choose their constants.
 
-Whatever is fitted, be it a predictor or a list of turns, is replayed only on the problems that
-its fold held out. Needs `pip install ./weights/training`.
+Predictors and refitted lists of turns are replayed only on the problems that their fold held out.
+A rule's two constants are chosen on all of them. Needs `pip install ./weights/training`.
 """
 
 import argparse
@@ -19,10 +19,14 @@ from lazycop_training.scheduling import fit, replay, samples
 from lazycop_training.scheduling.replay import Agenda, Course, Listed, Problem, Ranked, Rule
 from lazycop_training.scheduling.traces import Trace, read_traces
 
-POOL = Path(__file__).parents[2] / "src/portfolio/pool.txt"
+PORTFOLIO = Path(__file__).parents[2] / "src/portfolio"
 # Traces say little about runs that take more core-seconds than this.
 HORIZON = 8
 SLOW = 0.1
+
+
+def lines(name: str) -> list[str]:
+    return [it for it in (PORTFOLIO / name).read_text().splitlines() if not it.startswith("#")]
 
 
 def scored(traces: Sequence[Trace], predictor: str) -> list[Problem]:
@@ -31,7 +35,7 @@ def scored(traces: Sequence[Trace], predictor: str) -> list[Problem]:
         predictor, samples.Table.of(asked), fit.folds(asked), fit.rate_loss
     )
     scores: dict[Trace, dict[int, float]] = defaultdict(dict)
-    for it, score in zip(asked, outputs.exp().clamp(0.005, 1).tolist(), strict=True):
+    for it, score in zip(asked, outputs.exp().tolist(), strict=True):
         scores[it.trace][int(it.trace.checkpoints[it.checkpoint])] = score
     return replay.problems(Course(it, scores[it]) for it in traces)
 
@@ -85,13 +89,28 @@ def figures(trial: Trial, sequential: Trial, cores: int = 2) -> str:
     return f"proved in 0.1 s, 1 s and at all: {proved}; time against sequential: {own / other:.2f}"
 
 
+def variations(rule: Rule) -> Iterator[tuple[str, Rule]]:
+    for factor in (2, 4):
+        yield f"first turn times {factor}", replace(rule, first=factor * rule.first)
+        yield f"later turns times {factor}", replace(rule, stride=factor * rule.stride)
+    for strategy in rule.strategies[1:]:
+        rest = [it for it in rule.strategies if it != strategy]
+        yield f"without {strategy}", replace(rule, strategies=rest)
+        yield f"{strategy} third", replace(rule, strategies=[*rest[:2], strategy, *rest[2:]])
+
+
 def report(traces: Sequence[Trace], predictors: Sequence[str]) -> Iterator[str]:
-    pool = [it for it in POOL.read_text().splitlines() if not it.startswith("#")]
+    pool = lines("pool.txt")
     problems = {name: scored(traces, name) for name in {"dense", *predictors}}
     dense, folds = problems["dense"], range(fit.FOLDS)
     plans = [fitted_turns([it for it in traces if fit.fold(it) != fold]) for fold in folds]
     sequential = Trial(dense, lambda it: Listed(plans[fit.fold(next(iter(it.values())).trace)]))
     yield f"sequential, on {len(dense)} problems: {figures(sequential, sequential)}"
+    turns = [
+        (it, int(work) / traces[0].work_a_report)
+        for work, it in map(str.split, lines("guided.txt"))
+    ]
+    yield f"the built-in list: {figures(Trial(dense, lambda _: Listed(turns)), sequential)}"
 
     per_work, scores = Rule(pool, lambda score, reports: score / reports), (0.02, 0.04, 0.08, 0.16)
     families = {
@@ -107,15 +126,10 @@ def report(traces: Sequence[Trace], predictors: Sequence[str]) -> Iterator[str]:
     for cores in (1, 4, 8):
         yield f"dense, {cores} cores: {figures(ranked(dense, rule), sequential, cores)}"
         yield f"sequential, {cores} cores: {figures(sequential, sequential, cores)}"
-    changes = {f"first turn {it}": replace(rule, first=it) for it in (16, 32)}
-    changes |= {f"growth {it}": replace(rule, growth=it) for it in (1.5, 2)}
-    for strategy in pool:
-        rest = [it for it in pool if it != strategy]
-        changes[f"without {strategy}"] = replace(rule, strategies=rest)
-        changes[f"{strategy} second"] = replace(rule, strategies=[rest[0], strategy, *rest[1:]])
-    cost = ranked(dense, rule).cost()
-    for change, changed in changes.items():
-        yield f"{change}: cost {ranked(dense, changed).cost() / cost - 1:+.1%}"
+    for name in ("dense", "round-robin"):
+        cost = ranked(dense, rules[name]).cost()
+        for change, changed in variations(rules[name]):
+            yield f"{name}, {change}: cost {ranked(dense, changed).cost() / cost - 1:+.1%}"
 
 
 def main() -> None:

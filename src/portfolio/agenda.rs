@@ -72,13 +72,14 @@ impl Agenda {
         }
     }
 
-    /// Which of these entrants, each with its bytes, is to lose its state: the least promising if
-    /// there are scores, and otherwise the largest.
+    /// Which of these entrants, each with its bytes, is to lose its state: the one that promises
+    /// least for the room that it takes.
     pub fn evict(&mut self, paused: impl Iterator<Item = (usize, usize)>) -> Option<usize> {
         let Self::Ranked(queue) = self else { return Some(paused.max_by_key(|it| it.1)?.0) };
-        let score = |entrant: usize| queue.paused[entrant].and_then(|it| it.score).unwrap_or(0.0);
-        let (entrant, _) =
-            paused.min_by(|a, b| score(a.0).total_cmp(&score(b.0)).then(b.1.cmp(&a.1)))?;
+        let promise = |&(entrant, bytes): &(usize, usize)| {
+            queue.paused[entrant].map_or(0.0, |it| it.score()) / bytes as f32
+        };
+        let (entrant, _) = paused.min_by(|a, b| promise(a).total_cmp(&promise(b)))?;
         // Its next turn starts from nothing, so it must go further to be worth having.
         queue.paused[entrant].iter_mut().for_each(|it| it.reports *= 2);
         Some(entrant)
@@ -109,8 +110,12 @@ impl Queue {
 }
 
 impl Standing {
+    fn score(&self) -> f32 {
+        self.score.unwrap_or(1.0)
+    }
+
     fn priority(&self) -> f32 {
-        self.score.unwrap_or(1.0) / self.reports as f32
+        self.score() / self.reports as f32
     }
 }
 
@@ -160,6 +165,7 @@ mod tests {
         let (mut ranked, bytes) = (Agenda::ranked(3, 9.0, 1.0), [(0, 5), (1, 6), (2, 7)]);
         reports_after(3, &mut ranked, &[0.5, 0.1, 0.3]);
         assert_eq!(ranked.evict(bytes.into_iter()), Some(1));
+        assert_eq!(ranked.evict([(1, 1), (2, 1000)].into_iter()), Some(2));
         assert_eq!(Agenda::Listed(VecDeque::new()).evict(bytes.into_iter()), Some(2));
     }
 }

@@ -37,7 +37,7 @@ impl Schedule {
     pub fn built_in(mode: Mode, is_guided: bool) -> Self {
         let (new_score, decay) = match mode {
             Mode::Predicted => (0.04, 0.8),
-            Mode::RoundRobin => (0.15, 1.0),
+            Mode::RoundRobin => (0.15, 0.9),
             Mode::Sequential => return Self::listed(if is_guided { GUIDED } else { UNGUIDED }),
         };
         let entrants: Vec<_> = Self::all_strategies()

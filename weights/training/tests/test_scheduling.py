@@ -45,7 +45,7 @@ def telling_traces():
 
 def test_the_fixture_opens():
     assert (FIXTURE.family, FIXTURE.strategy, FIXTURE.ending) == ("endless", "ground", "stopped")
-    assert FIXTURE.views.shape == (len(FIXTURE.checkpoints), 10, 23)
+    assert FIXTURE.views.shape == (1, 10, 23), "the last of its two reports is dropped"
     assert FIXTURE.traits["rewrites"] == FIXTURE.traits["unit share"] == 1
 
 
@@ -105,3 +105,9 @@ def test_a_replay_takes_the_time_of_its_turns():
     rule = Rule(["a", "b"], lambda score, reports: score / reports)
     assert replay(problem, Ranked(rule), 1, 10) == pytest.approx(0.038)
     assert replay(problem, Ranked(replace(rule, predicts=False)), 1, 10) > 0.055
+
+
+def test_a_lost_trace_costs_its_whole_time_limit():
+    runs = [trace("p", "b", "proved", 30), trace("q", "a", "stopped", 100)]
+    (problem,) = problems(Course(it, {}) for it in runs)
+    assert replay(problem, Listed([("a", 8), ("b", 40)]), 1, 10) == pytest.approx(0.13)

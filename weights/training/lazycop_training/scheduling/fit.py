@@ -67,8 +67,11 @@ def accuracy(logits: Tensor, table: Table) -> float:
 
 
 def area_under_curve(outputs: Tensor, table: Table) -> float:
-    """The chance that a run with a proof to come is scored above one without."""
+    """The chance that a run with a proof to come is scored above one without.
+
+    A run that was stopped early counts for as long as it was watched.
+    """
     order = outputs.argsort()
     weights, is_proved = table.weights[order].double(), table.is_proved[order]
-    successes, failures = weights * is_proved, weights * (1 - is_proved)
+    successes, failures = weights * is_proved, weights * (1 - is_proved) * table.doublings[order]
     return float((successes * failures.cumsum(0)).sum() / (successes.sum() * failures.sum()))

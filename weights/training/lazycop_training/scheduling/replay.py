@@ -1,6 +1,6 @@
 """Runs a schedule over recorded traces, as the prover's workers would.
 
-A strategy proves nothing past the end of its trace, and pays for all of its own preparation.
+A strategy proves nothing past the end of its trace.
 """
 
 import heapq
@@ -8,13 +8,13 @@ import math
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
-from .traces import Trace
+from .traces import FIRST_TURN, Trace
 
-# As in the prover: on a large problem, no turn ends before this much work.
-LEAST_WORK_A_TERM = 16
+# As in the prover.
+LEAST_SCORE, MOST_SCORE = 0.005, 1.0
 
 
 class Course:
@@ -22,33 +22,41 @@ class Course:
 
     def __init__(self, trace: Trace, scores: Mapping[int, float]) -> None:
         self.trace = trace
-        self.least = LEAST_WORK_A_TERM * math.expm1(trace.traits["size"]) / trace.work_a_report
+        self.least = trace.preparation
+        self.form = tuple(trace.traits[it] for it in ("naming", "goal naming", "miniscope"))
         self.end = math.inf if trace.ending == "stopped" else trace.length
         self._reports = [0, *trace.checkpoints.tolist(), trace.length + 1e-6]
         self._seconds = [0, *trace.checkpoint_seconds.tolist(), trace.seconds]
         self._asked, self._scores = list(scores), list(scores.values())
 
     def seconds(self, reports: float) -> float:
-        """From its start to so many reports."""
+        """Of searching, up to so many reports."""
         after = bisect_right(self._reports, reports)
         before = after - 1 if after < len(self._reports) else 0
         after = min(after, len(self._reports) - 1)
         share = (reports - self._reports[before]) / (self._reports[after] - self._reports[before])
-        searching = self._seconds[before] + share * (self._seconds[after] - self._seconds[before])
-        return self.trace.preparing_seconds + searching
+        return self._seconds[before] + share * (self._seconds[after] - self._seconds[before])
 
     def score(self, reports: float) -> float:
-        return self._scores[max(0, bisect_right(self._asked, reports) - 1)] if self._scores else 0
+        latest = max(0, bisect_right(self._asked, reports) - 1)
+        return min(max(self._scores[latest] if self._scores else 0, LEAST_SCORE), MOST_SCORE)
 
 
 Problem = dict[str, Course]
 
 
 def problems(courses: Iterable[Course]) -> list[Problem]:
-    """Those that some strategy proves."""
-    found: dict[str, Problem] = defaultdict(dict)
+    """Those that some strategy proves. One that left no trace spent all of its time preparing."""
+    found, limits = defaultdict[str, Problem](dict), defaultdict[str, float](float)
     for course in courses:
-        found[course.trace.problem][course.trace.strategy] = course
+        it = course.trace
+        found[it.problem][it.strategy] = course
+        limits[it.strategy] = max(limits[it.strategy], it.preparing_seconds + it.seconds)
+    for problem in found.values():
+        other = next(iter(problem.values())).trace
+        for strategy in limits.keys() - problem.keys():
+            lost = replace(other, strategy=strategy, ending="failed", length=0)
+            problem[strategy] = Course(replace(lost, preparing_seconds=limits[strategy]), {})
     return [it for it in found.values() if any(course.trace.is_proved for course in it.values())]
 
 
@@ -89,9 +97,14 @@ class Rule:
     predicts: bool = True
     new_score: float = 0.5
     decay: float = 1
-    # The length of a first turn, and what each later one multiplies the work by.
-    first: float = 8
-    growth: float = 1.2
+    # The reports of a first turn, and the checkpoints of each later one.
+    first: float = FIRST_TURN
+    stride: int = 1
+
+
+def checkpoint_after(reports: float) -> float:
+    step = 1 << (max(int(reports), 4).bit_length() - 3)
+    return (reports // step + 1) * step
 
 
 class Ranked:
@@ -111,7 +124,12 @@ class Ranked:
             self.started += 1
             if strategy in waiting:
                 return strategy, rule.first
-        return (best, self.paused.pop(best)[1] * rule.growth) if best else None
+        if best is None:
+            return None
+        reports = self.paused.pop(best)[1]
+        for _ in range(rule.stride):
+            reports = checkpoint_after(reports)
+        return best, reports
 
     def give_back(self, course: Course, reports: float) -> None:
         priority = self.rule.priority(course.score(reports) if self.rule.predicts else 1, reports)
@@ -122,13 +140,17 @@ class Ranked:
 def replay(problem: Problem, agenda: Agenda, cores: int, limit: float) -> float:
     """The seconds to the first proof, or infinity if there is none within the limit."""
     waiting, spent, now = set(problem), defaultdict[str, float](float), 0.0
+    # Strategies with one clause form share what has been prepared.
+    prepared = defaultdict[object, float](float)
     running: list[tuple[float, str, float]] = []
     while True:
         while len(running) < cores and (turn := agenda.take(waiting)):
             strategy, course = turn[0], problem[turn[0]]
             reports = min(max(turn[1], course.least), course.end)
             before, spent[strategy] = spent[strategy], course.seconds(reports)
-            heapq.heappush(running, (now + spent[strategy] - before, strategy, reports))
+            preparing = max(0, course.trace.preparing_seconds - prepared[course.form])
+            prepared[course.form] += preparing
+            heapq.heappush(running, (now + preparing + spent[strategy] - before, strategy, reports))
             waiting.remove(strategy)
         if not running or running[0][0] > limit:
             return math.inf

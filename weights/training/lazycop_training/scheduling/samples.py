@@ -11,11 +11,9 @@ import torch
 from torch import Tensor
 
 from ..files import InputError
-from .traces import Trace
+from .traces import FIRST_TURN, Trace
 
 LEAST_REPORTS = 10
-# The scheduler first asks at this checkpoint.
-FIRST_QUESTION = 8
 # A rate of proofs is learned from what happens until the work is this many times greater.
 LOOK_AHEAD = 2.0
 # The scheduler seldom asks once a run is this many times longer than another strategy's proof.
@@ -42,7 +40,7 @@ def quarters(traces: Sequence[Trace], seed: int) -> Iterator[Sample]:
     unused = [it for it in shuffled if not it.is_proved]
     for success in (it for it in shuffled if it.is_proved and it.length >= LEAST_REPORTS):
         length = success.checkpoints[-1]
-        if failure := next((it for it in unused if it.length >= length), None):
+        if failure := next((it for it in unused if length in it.checkpoints), None):
             unused.remove(failure)
             for trace in (success, failure):
                 for quarter in (0.25, 0.5, 0.75, 1):
@@ -56,15 +54,16 @@ def questions(traces: Sequence[Trace]) -> Iterator[Sample]:
         proofs[trace.problem] += [trace] * trace.is_proved
     for trace in traces:
         rival = min((it.length for it in proofs[trace.problem] if it != trace), default=math.inf)
+        first = trace.cut(max(FIRST_TURN, trace.preparation))
         for index, reports in enumerate(trace.checkpoints):
-            if reports >= FIRST_QUESTION:
+            if index >= first and reports >= FIRST_TURN:
                 growth = math.inf if trace.ending == "failed" else trace.length / reports
                 yield Sample(
                     trace,
                     index,
                     is_proved=trace.is_proved and growth <= LOOK_AHEAD,
                     doublings=math.log2(min(growth, LOOK_AHEAD)),
-                    weight=1 / (1 + (reports / (PATIENCE * max(rival, FIRST_QUESTION))) ** 2),
+                    weight=1 / (1 + (reports / (PATIENCE * max(rival, FIRST_TURN))) ** 2),
                 )
 
 

@@ -1,6 +1,7 @@
 """The folder that `lazycop --traces` fills."""
 
 import json
+import math
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +11,9 @@ from numpy.typing import NDArray
 from ..files import InputError
 
 VERSION = 1
+# As in the prover: no turn ends before so many reports, or so much work for each term.
+FIRST_TURN = 8
+LEAST_WORK_A_TERM = 16
 
 Floats = NDArray[np.float32]
 
@@ -41,6 +45,11 @@ class Trace:
         """The problem's name, which its variants share."""
         return self.problem.rpartition("-")[0]
 
+    @property
+    def preparation(self) -> float:
+        """What the scheduler takes a start to cost."""
+        return LEAST_WORK_A_TERM * math.expm1(self.traits["size"]) / self.work_a_report
+
     def cut(self, reports: float) -> int:
         """The index of the last checkpoint within so many reports."""
         return int(np.searchsorted(self.checkpoints, reports, side="right")) - 1
@@ -51,12 +60,14 @@ def read_trace(path: Path) -> Trace:
         saved = json.loads(path.read_bytes())
         if saved["version"] != VERSION:
             raise InputError(f"{path}: its version is {saved['version']!r}, not {VERSION}")
-        checkpoints = saved["checkpoints"]
+        length = saved["work"] / saved["work_a_report"]
+        # The last report may come from the step that ended the run, and show how.
+        checkpoints = [it for it in saved["checkpoints"] if it["reports"] <= length - 1]
         return Trace(
             problem=path.parent.name,
             strategy=saved["strategy"],
             ending=saved["ending"],
-            length=saved["work"] / saved["work_a_report"],
+            length=length,
             seconds=saved["seconds"],
             preparing_seconds=saved["preparing_seconds"],
             work_a_report=saved["work_a_report"],
