@@ -90,7 +90,7 @@ pub struct Proving {
     #[arg(long, value_name = "NAME|SPEC")]
     pub strategy: Option<Strategy>,
     /// How the portfolio shares its time
-    #[arg(long, value_name = "MODE", default_value = "sequential")]
+    #[arg(long, value_name = "MODE", default_value = "predicted")]
     pub schedule: ScheduleMode,
     /// Vary the random choices
     #[arg(long, value_name = "N", default_value = "0")]

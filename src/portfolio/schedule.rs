@@ -13,9 +13,9 @@ const POOL: &str = include_str!("pool.txt");
 /// How the portfolio shares its time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Mode {
+    #[default]
     Predicted,
     RoundRobin,
-    #[default]
     Sequential,
 }
 
