@@ -35,7 +35,8 @@ pub struct MatrixClause {
 }
 
 impl Shape {
-    /// Orders disjuncts as leanCoP does. Returns the number of ways to pick one literal from every clause.
+    /// Orders disjuncts as leanCoP does. Returns the number of ways to pick one literal from every
+    /// clause.
     pub fn put_fewest_paths_first(&mut self) -> f64 {
         match self {
             Self::Leaf(_) => 1.0,
@@ -89,7 +90,7 @@ impl Matrix<'_> {
             let mut is_tautology = false;
             kept.retain(|&(leaf, _)| {
                 let Leaf { positive, atom } = &self.leaves[leaf];
-                if matches!(&**atom, Atom::Equality(sides) if sides[0] == sides[1]) {
+                if atom.is_reflexive() {
                     is_tautology |= *positive;
                     return false;
                 }

@@ -153,10 +153,7 @@ impl Bank {
     }
 
     pub fn add_literal(&mut self, literal: &Literal) -> Signed {
-        let head = match literal.atom {
-            Atom::Predicate(predicate, _) => predicate,
-            Atom::Equality(_) => Self::EQUALS,
-        };
+        let head = literal.atom.predicate().unwrap_or(Self::EQUALS);
         let atom = self.add_application(head, literal.atom.arguments());
         self.signed(atom, literal.positive)
     }

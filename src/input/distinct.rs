@@ -6,7 +6,7 @@ use fnv::FnvHashSet;
 
 use super::lower::unequal;
 use super::text::canonical;
-use crate::logic::{Atom, Formula, InputFormula, Problem, Role, Source, Symbol, Term};
+use crate::logic::{Atom, InputFormula, Problem, Role, Source, Symbol, Term};
 
 /// How many disequations between distinct objects are stated, besides those between objects that
 /// some equation compares. All pairs of 141 objects fit.
@@ -35,9 +35,9 @@ pub fn interpret_constants(problem: &mut Problem) {
 fn useful_pairs(problem: &Problem, mut objects: Vec<Symbol>) -> Vec<[Symbol; 2]> {
     let is_object = |symbol: &Symbol| problem.signature[*symbol].name.starts_with('"');
     let mut pairs = Vec::new();
-    let mut in_goal = FnvHashSet::default();
+    let mut in_goal = FnvHashSet::<Symbol>::default();
     for input in &problem.formulas {
-        for_each_atom(&input.formula, &mut |atom| {
+        input.formula.for_each_atom(&mut |atom| {
             if let Atom::Equality(sides) = atom
                 && let [Term::Application(left, _), Term::Application(right, _)] = **sides
                 && left != right
@@ -46,7 +46,7 @@ fn useful_pairs(problem: &Problem, mut objects: Vec<Symbol>) -> Vec<[Symbol; 2]>
                 pairs.push([left, right]);
             }
             if !matches!(input.role, Role::Premise(_)) {
-                atom.arguments().iter().for_each(|term| collect_symbols(term, &mut in_goal));
+                atom.for_each_symbol(&mut |symbol| _ = in_goal.insert(symbol));
             }
         });
     }
@@ -81,24 +81,4 @@ fn disequations(problem: &Problem, pairs: &[[Symbol; 2]]) -> Vec<InputFormula> {
         source: Source::DistinctObjects,
     };
     pairs.iter().zip(names).map(premise).collect()
-}
-
-fn for_each_atom(formula: &Formula, visit: &mut impl FnMut(&Atom)) {
-    let operands = match formula {
-        Formula::Constant(_) => return,
-        Formula::Atom(atom) => return visit(atom),
-        Formula::Not(body) | Formula::ForAll(_, body) | Formula::Exists(_, body) => {
-            return for_each_atom(body, visit);
-        }
-        Formula::And(operands) | Formula::Or(operands) => &operands[..],
-        Formula::Implies(operands) | Formula::Equivalent(operands) => &operands[..],
-    };
-    operands.iter().for_each(|operand| for_each_atom(operand, visit));
-}
-
-fn collect_symbols(term: &Term, symbols: &mut FnvHashSet<Symbol>) {
-    if let Term::Application(head, arguments) = term {
-        symbols.insert(*head);
-        arguments.iter().for_each(|argument| collect_symbols(argument, symbols));
-    }
 }

@@ -173,7 +173,7 @@ impl<'a> Lowering<'a, '_> {
         for argument in &arguments[1..] {
             terms.push(self.comparable_term(argument.into(), &terms[0])?);
         }
-        *self.distinct_size += terms.iter().map(size).sum::<usize>() * (terms.len() - 1);
+        *self.distinct_size += terms.iter().map(Term::size).sum::<usize>() * (terms.len() - 1);
         if *self.distinct_size > MAX_DISTINCT_SIZE {
             let cause =
                 format!("`$distinct` expands past the limit of {MAX_DISTINCT_SIZE} symbols");
@@ -300,7 +300,7 @@ impl<'a> Lowering<'a, '_> {
         }
         if let Some(declared) = self.symbols.find_declared(name) {
             let kind = if is_predicate { "predicate" } else { "function" };
-            let stated = self.symbols.type_of(declared);
+            let stated = self.symbols.signature.type_of(declared);
             let cause =
                 format!("`{name}` has type `{stated}`, so it is no {kind} of arity {arity}");
             return Err(self.text.error(Status::TypeError, token, cause));
@@ -352,11 +352,4 @@ fn not(formula: Formula) -> Formula {
 
 pub fn unequal(left: Term, right: Term) -> Formula {
     not(Formula::Atom(Atom::equality(left, right)))
-}
-
-fn size(term: &Term) -> usize {
-    match term {
-        Term::Variable(_) => 1,
-        Term::Application(_, arguments) => 1 + arguments.iter().map(size).sum::<usize>(),
-    }
 }

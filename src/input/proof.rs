@@ -10,7 +10,6 @@ use super::text::{Text, canonical};
 use super::tree::{numeral, word};
 use super::{InputError, MAX_NESTING, types};
 use crate::logic::{Formula, Role, Signature, Variable};
-
 use crate::status::Status;
 
 /// A proof brackets every subformula and instantiates terms, so it is deeper than its problem.

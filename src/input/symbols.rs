@@ -64,18 +64,6 @@ impl Symbols {
         if known.arguments == arguments && known.result == result { Ok(()) } else { Err(symbol) }
     }
 
-    /// The type of a symbol, as TPTP spells it.
-    pub fn type_of(&self, symbol: Symbol) -> String {
-        let Declaration { arguments, result, .. } = &self.signature[symbol];
-        let name = |&sort| self.signature.sort_name(sort);
-        let result = result.as_ref().map_or("$o", name);
-        match arguments.iter().map(name).collect::<Vec<_>>().as_slice() {
-            [] => result.into(),
-            [argument] => format!("{argument} > {result}"),
-            arguments => format!("({}) > {result}", arguments.join(" * ")),
-        }
-    }
-
     fn add(&mut self, name: &str, arguments: Vec<Sort>, result: Option<Sort>) -> Symbol {
         let declaration =
             Declaration { name: name.into(), arguments, result, origin: Origin::Input };

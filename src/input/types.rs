@@ -48,7 +48,8 @@ pub fn declare(text: &Text, typing: &AtomTyping, symbols: &mut Symbols) -> Resul
         _ => Some(sort(text, result, symbols)?),
     };
     symbols.declare(name, arguments, result).map_err(|symbol| {
-        let cause = format!("`{name}` already has the type `{}`", symbols.type_of(symbol));
+        let cause =
+            format!("`{name}` already has the type `{}`", symbols.signature.type_of(symbol));
         text.error(Status::TypeError, token, cause)
     })
 }

@@ -31,6 +31,14 @@ impl Formula {
         }
     }
 
+    /// Visits every occurrence of an atom, from left to right.
+    pub fn for_each_atom<'a>(&'a self, visit: &mut impl FnMut(&'a Atom)) {
+        if let Self::Atom(atom) = self {
+            visit(atom);
+        }
+        self.operands().iter().for_each(|operand| operand.for_each_atom(visit));
+    }
+
     pub fn operands_mut(&mut self) -> &mut [Formula] {
         match self {
             Self::Constant(_) | Self::Atom(_) => &mut [],

@@ -82,6 +82,18 @@ impl Signature {
         (0..self.declarations.len() as u32).map(Symbol)
     }
 
+    /// The type of a symbol, as TPTP spells it.
+    pub fn type_of(&self, symbol: Symbol) -> String {
+        let Declaration { arguments, result, .. } = &self[symbol];
+        let name = |&sort| self.sort_name(sort);
+        let result = result.as_ref().map_or("$o", name);
+        match arguments.iter().map(name).collect::<Vec<_>>().as_slice() {
+            [] => result.into(),
+            [argument] => format!("{argument} > {result}"),
+            arguments => format!("({}) > {result}", arguments.join(" * ")),
+        }
+    }
+
     /// Whether there is any sort but `$i`.
     pub fn is_typed(&self) -> bool {
         self.sort_names.len() > 1

@@ -208,19 +208,13 @@ impl<'a> Vocabulary<'a> {
 
     /// Whatever involves only `$i` needs no declaration, and numerals may not have one.
     fn declare(&self, names: &mut Supply, out: &mut Formatter) -> fmt::Result {
-        let sort_name = |&sort: &Sort| self.signature.sort_name(sort);
-        for sort in self.sorts.iter().filter(|&&sort| sort != Sort::INDIVIDUAL) {
-            writeln!(out, "tff({}, type, {}: $tType).", names.fresh(), sort_name(sort))?;
+        let signature = self.signature;
+        for &sort in self.sorts.iter().filter(|&&sort| sort != Sort::INDIVIDUAL) {
+            writeln!(out, "tff({}, type, {}: $tType).", names.fresh(), signature.sort_name(sort))?;
         }
-        for declaration in self.symbols.iter().map(|&symbol| &self.signature[symbol]) {
-            let arguments: Vec<_> = declaration.arguments.iter().map(sort_name).collect();
-            let result = declaration.result.as_ref().map_or("$o", sort_name);
-            write!(out, "tff({}, type, {}: ", names.fresh(), declaration.name)?;
-            match arguments[..] {
-                [] => writeln!(out, "{result})."),
-                [argument] => writeln!(out, "{argument} > {result})."),
-                _ => writeln!(out, "({}) > {result}).", arguments.join(" * ")),
-            }?;
+        for &symbol in &self.symbols {
+            let (name, stated) = (&signature[symbol].name, signature.type_of(symbol));
+            writeln!(out, "tff({}, type, {name}: {stated}).", names.fresh())?;
         }
         Ok(())
     }
@@ -238,37 +232,18 @@ impl<'a> Vocabulary<'a> {
 
     fn add_formula(&mut self, formula: &Formula) {
         match formula {
-            Formula::Constant(_) => {}
             Formula::Atom(atom) => self.add_atom(atom),
-            Formula::Not(operand) => self.add_formula(operand),
-            Formula::And(operands) | Formula::Or(operands) => {
-                operands.iter().for_each(|operand| self.add_formula(operand));
-            }
-            Formula::Implies(operands) | Formula::Equivalent(operands) => {
-                operands.iter().for_each(|operand| self.add_formula(operand));
-            }
-            Formula::ForAll(variables, body) | Formula::Exists(variables, body) => {
+            Formula::ForAll(variables, _) | Formula::Exists(variables, _) => {
                 self.sorts.extend(variables.iter().map(|variable| variable.sort));
-                self.add_formula(body);
             }
+            _ => {}
         }
+        formula.operands().iter().for_each(|operand| self.add_formula(operand));
     }
 
     fn add_atom(&mut self, atom: &Atom) {
-        if let Atom::Predicate(predicate, _) = atom {
-            self.add_symbol(*predicate);
-        }
-        atom.arguments().iter().for_each(|argument| self.add_term(argument));
-    }
-
-    fn add_term(&mut self, term: &Term) {
-        match term {
-            Term::Variable(variable) => _ = self.sorts.insert(variable.sort),
-            Term::Application(head, arguments) => {
-                self.add_symbol(*head);
-                arguments.iter().for_each(|argument| self.add_term(argument));
-            }
-        }
+        atom.for_each_symbol(&mut |symbol| self.add_symbol(symbol));
+        atom.for_each_variable(&mut |variable| _ = self.sorts.insert(variable.sort));
     }
 
     fn add_symbol(&mut self, symbol: Symbol) {

@@ -2,14 +2,14 @@
 
 use fnv::FnvHashMap;
 
-use super::{Verdict, for_each_atom, matches, require};
+use super::{Verdict, matches, require};
 use crate::logic::{Atom, Formula, Symbol, Term, Variable};
 
 pub fn verify_definition(predicate: Symbol, statement: &Formula) -> Verdict {
     let (_, body) = (split(statement).filter(|&(defined, _)| defined == predicate))
         .ok_or("it is not of the form `! [X..] : (p(X..) <=> F)` for its new symbol")?;
     let mut is_circular = false;
-    for_each_atom(body, &mut |atom| {
+    body.for_each_atom(&mut |atom| {
         is_circular |= matches!(atom, Atom::Predicate(used, _) if *used == predicate);
     });
     require(!is_circular, "it is circular")

@@ -155,7 +155,7 @@ impl<'a> Checker<'a> {
         while self.noted < index {
             let mut note = |atom| for_each_symbol(atom, &mut |used| _ = self.seen.insert(used));
             match &self.steps[self.noted].statement {
-                Statement::Formula(formula) => for_each_atom(formula, &mut note),
+                Statement::Formula(formula) => formula.for_each_atom(&mut note),
                 Statement::Clause(literals) => literals.iter().for_each(|l| note(&l.atom)),
             }
             self.noted += 1;
@@ -174,13 +174,6 @@ fn formula(step: &Step) -> Verdict<&Formula> {
         Statement::Formula(formula) => Ok(formula),
         Statement::Clause(_) => Err("its rule works on formulas, not on clauses"),
     }
-}
-
-fn for_each_atom<'a>(formula: &'a Formula, visit: &mut impl FnMut(&'a Atom)) {
-    if let Formula::Atom(atom) = formula {
-        visit(atom);
-    }
-    formula.operands().iter().for_each(|operand| for_each_atom(operand, visit));
 }
 
 fn for_each_symbol(atom: &Atom, visit: &mut impl FnMut(Symbol)) {

@@ -2,7 +2,7 @@
 
 use fnv::FnvHashSet;
 
-use super::{Verdict, for_each_atom, require};
+use super::{Verdict, require};
 use crate::logic::{Formula, Signature, Term, Variable};
 
 /// `parent`, whose binders are distinct, with `witness` in place of the existential `variable`.
@@ -28,7 +28,7 @@ pub fn replace(
     let outside = FnvHashSet::from_iter(outside);
     require(arguments.is_subset(&outside), "an argument of its Skolem term is out of scope")?;
     let mut is_complete = true;
-    for_each_atom(body, &mut |atom| {
+    body.for_each_atom(&mut |atom| {
         atom.for_each_variable(&mut |v| {
             is_complete &= !outside.contains(&v) || arguments.contains(&v);
         });
