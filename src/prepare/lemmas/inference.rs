@@ -1,9 +1,9 @@
 //! The inferences between active clauses. Each has a positive unit among its premises.
 
 use super::flat::{self, Flat};
+use super::horn::{Active, Horn, MAX_SIZE, MAX_VARIABLES, Use};
 use super::simplifier::{Log, Simplifier};
 use super::unifier::Unifier;
-use super::{Active, Horn, MAX_SIZE, MAX_VARIABLES, Use};
 
 /// A term of an active clause's first literal, by its first cell. The atom is at 0.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -2,59 +2,38 @@
 //! with positive units. Chains of rewriting are what a tableau is worst at finding.
 
 mod flat;
+mod horn;
 mod inference;
 mod order;
+mod overlaps;
+mod passive;
 mod simplifier;
 #[cfg(test)]
 mod tests;
 mod tree;
 mod unifier;
 
-use std::cmp::Reverse;
-use std::collections::{BinaryHeap, VecDeque};
+use std::collections::VecDeque;
 
 use fnv::FnvHashSet;
 
 use super::Prepared;
 use super::lineage::{Lineage, Traced};
-use crate::logic::{Clause, Instance, Literal, Sort};
-use flat::{Cell, Flat};
-use inference::{Inference, Place};
+use crate::logic::{Clause, Instance, Literal};
+use flat::Cell;
+use horn::{Active, Horn, MAX_SIZE, MAX_VARIABLES, Use};
+use inference::Inference;
 use order::Order;
+use overlaps::Overlaps;
+use passive::Passive;
 use simplifier::{Log, Simplifier};
 
-/// Larger clauses are passed over.
-const MAX_SIZE: usize = 512;
-const MAX_VARIABLES: usize = 16;
 /// How many lemmas the search is given. More of them widen it by more than they help.
 const KEPT: usize = 24;
-/// Every so many steps, the oldest inference is drawn in place of the lightest.
-const AGE_INTERVAL: u64 = 10;
 const WORK_A_STEP: u64 = 5_000;
 /// With their entries in queues, indexes and the lineage.
 const BYTES_AN_INFERENCE: usize = 32;
 const BYTES_A_CLAUSE: usize = 4096;
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Horn {
-    /// The atoms of the conditions, and then of the conclusion. Inferences act on the first.
-    cells: Vec<Cell>,
-    has_conclusion: bool,
-    from_goal: bool,
-}
-
-/// An instance of an active clause.
-struct Use {
-    clause: usize,
-    values: Vec<Vec<Cell>>,
-}
-
-struct Active {
-    horn: Horn,
-    sorts: Vec<Sort>,
-    /// Its number in the lineage.
-    number: usize,
-}
 
 pub struct Lemmas<'a> {
     source: &'a Prepared,
@@ -63,44 +42,12 @@ pub struct Lemmas<'a> {
     clauses: Vec<Active>,
     known: FnvHashSet<Vec<Cell>>,
     simplifier: Simplifier,
-    /// By head: what may be resolved or rewritten with, and what may be resolved or rewritten.
-    sources: Vec<Vec<Place>>,
-    targets: Vec<Vec<Place>>,
+    overlaps: Overlaps,
     /// Listed, but not yet weighed.
     fresh: VecDeque<Inference>,
-    /// Oldest first. Those that have been drawn are gone.
-    passive: Vec<Option<Inference>>,
-    lightest: BinaryHeap<Reverse<(u32, u32)>>,
-    oldest: usize,
-    steps: u64,
+    passive: Passive,
     log: Log,
     contradiction: Option<Traced>,
-}
-
-impl Horn {
-    fn literals(&self) -> impl Iterator<Item = (&Flat, bool)> {
-        let mut left = self.cells.len();
-        flat::terms(&self.cells).map(move |atom| {
-            left -= atom.len();
-            (atom, left == 0 && self.has_conclusion)
-        })
-    }
-
-    fn is_unit(&self) -> bool {
-        self.literals().count() == 1
-    }
-
-    /// Moves the condition with the most symbols to the front, since it has the fewest partners.
-    fn select(&mut self) {
-        let conditions = self.literals().filter(|literal| !literal.1).map(|literal| literal.0);
-        let starts =
-            conditions.scan(0, |end, atom| Some((std::mem::replace(end, *end + atom.len()), atom)));
-        let symbols = |atom: &Flat| atom.iter().filter(|cell| cell.as_variable().is_none()).count();
-        if let Some((start, atom)) = starts.min_by_key(|it| Reverse((symbols(it.1), it.1.len()))) {
-            let size = atom.len();
-            self.cells[..start + size].rotate_right(size);
-        }
-    }
 }
 
 impl<'a> Lemmas<'a> {
@@ -113,13 +60,9 @@ impl<'a> Lemmas<'a> {
             clauses: Vec::new(),
             known: FnvHashSet::default(),
             simplifier: Simplifier::new(Order::new(&source.clause_set), signature.symbols().len()),
-            sources: vec![Vec::new(); heads],
-            targets: vec![Vec::new(); heads],
+            overlaps: Overlaps::new(heads),
             fresh: VecDeque::new(),
-            passive: Vec::new(),
-            lightest: BinaryHeap::new(),
-            oldest: 0,
-            steps: 0,
+            passive: Passive::default(),
             log: Log::default(),
             contradiction: None,
         };
@@ -150,7 +93,7 @@ impl<'a> Lemmas<'a> {
 
     /// How many inferences wait to be drawn, and the weight of the lightest.
     pub fn queue(&self) -> (usize, u32) {
-        (self.lightest.len(), self.lightest.peek().map_or(0, |lightest| lightest.0.0))
+        (self.passive.waiting(), self.passive.least_weight().unwrap_or(0))
     }
 
     /// Weighs some inferences or else draws one conclusion, and returns whether there may be more of
@@ -163,7 +106,7 @@ impl<'a> Lemmas<'a> {
                 return true;
             }
         }
-        let Some(inference) = self.pick() else { return false };
+        let Some(inference) = self.passive.pick(&self.simplifier.is_retired) else { return false };
         if let Some(traced) = self.conclude(inference) {
             if traced.clause.literals.is_empty() {
                 self.contradiction = Some(traced);
@@ -195,27 +138,6 @@ impl<'a> Lemmas<'a> {
         (self.lineage, self.clauses, self.known, self.simplifier)
     }
 
-    fn pick(&mut self) -> Option<Inference> {
-        self.steps += 1;
-        loop {
-            let index =
-                if self.steps.is_multiple_of(AGE_INTERVAL) && self.oldest < self.passive.len() {
-                    self.oldest += 1;
-                    self.oldest - 1
-                } else {
-                    self.lightest.pop()?.0.1 as usize
-                };
-            let is_retired = |clause: u32| self.simplifier.is_retired[clause as usize];
-            match self.passive[index].take() {
-                // What its parent has been simplified to gives the same again.
-                Some(Inference::Overlap { from, into })
-                    if is_retired(from.clause) || is_retired(into.clause) => {}
-                Some(inference) => return Some(inference),
-                None => {}
-            }
-        }
-    }
-
     fn draw(&mut self, inference: Inference) -> Option<Horn> {
         let conclusion = inference.draw(&self.clauses, &self.simplifier, &mut self.log)?;
         self.simplifier.simplify(&conclusion, &mut self.log)
@@ -223,8 +145,7 @@ impl<'a> Lemmas<'a> {
 
     fn enqueue(&mut self, inference: Inference) {
         if let Some(conclusion) = self.draw(inference) {
-            self.lightest.push(Reverse((conclusion.cells.len() as u32, self.passive.len() as u32)));
-            self.passive.push(Some(inference));
+            self.passive.push(inference, conclusion.cells.len() as u32);
         }
     }
 
@@ -279,66 +200,12 @@ impl<'a> Lemmas<'a> {
 
     /// Lets a clause simplify others, and lists its inferences with the active clauses and itself.
     fn activate(&mut self, clause: u32) {
-        let horn = self.clauses[clause as usize].horn.clone();
-        let (atom, positive) = horn.literals().next().expect("it is not the empty clause");
+        let Self { clauses, simplifier, overlaps, fresh, log, .. } = self;
+        let horn = &clauses[clause as usize].horn;
         if horn.is_unit() {
-            self.simplifier.add_unit(clause as usize, atom, positive);
+            let (atom, positive) = horn.first();
+            simplifier.add_unit(clause as usize, atom, positive);
         }
-        let place = |position: usize| Place { clause, position: position as u32 };
-        let (mut sources, mut targets, mut inferences) = (Vec::new(), Vec::new(), Vec::new());
-        match self.simplifier.sides(atom) {
-            None => {
-                if positive {
-                    sources.push(0)
-                } else {
-                    targets.push(0)
-                }
-                targets.extend(1..atom.len());
-            }
-            Some([left, right]) => {
-                for (start, own, other) in [(1, left, right), (1 + left.len(), right, left)] {
-                    if !self.simplifier.order.is_greater(other, own) {
-                        sources.extend(positive.then_some(start));
-                        targets.extend(start..start + own.len());
-                    }
-                }
-                inferences.extend((!positive).then_some(Inference::Reflect(clause)));
-            }
-        }
-        let head = |&position: &usize| {
-            atom[position]
-                .as_variable()
-                .is_none()
-                .then(|| (atom[position].head as usize, place(position)))
-        };
-        for (head, from) in sources.iter().filter_map(head) {
-            if from.position > 0 {
-                self.retire_rewritten(from, head, &mut inferences);
-            }
-            inferences
-                .extend(self.targets[head].iter().map(|&into| Inference::Overlap { from, into }));
-            self.sources[head].push(from);
-        }
-        for (head, into) in targets.iter().filter_map(head) {
-            self.sources[head].retain(|from| !self.simplifier.is_retired[from.clause as usize]);
-            inferences
-                .extend(self.sources[head].iter().map(|&from| Inference::Overlap { from, into }));
-            self.targets[head].push(into);
-        }
-        self.fresh.extend(inferences);
-    }
-
-    fn retire_rewritten(&mut self, rule: Place, head: usize, inferences: &mut Vec<Inference>) {
-        let Self { targets, clauses, simplifier, log, .. } = self;
-        for &Place { clause, position } in &targets[head] {
-            let target = flat::at(&clauses[clause as usize].horn.cells, position as usize);
-            if !simplifier.is_retired[clause as usize]
-                && simplifier.rewrites(rule.clause as usize, target, log)
-            {
-                simplifier.is_retired[clause as usize] = true;
-                inferences.push(Inference::Revisit(clause));
-            }
-        }
-        targets[head].retain(|target| !simplifier.is_retired[target.clause as usize]);
+        fresh.extend(overlaps.add(clause, clauses, simplifier, log));
     }
 }

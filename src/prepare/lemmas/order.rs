@@ -1,7 +1,7 @@
 //! The Knuth-Bendix ordering, with every symbol of weight 1.
 
-use super::MAX_VARIABLES;
 use super::flat::{self, Flat};
+use super::horn::MAX_VARIABLES;
 use crate::logic::ClauseSet;
 
 pub struct Order {

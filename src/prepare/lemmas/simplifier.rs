@@ -1,9 +1,9 @@
 //! Rewriting and subsumption by the unit clauses found so far.
 
 use super::flat::{self, Cell, Flat};
+use super::horn::{Horn, Use};
 use super::order::Order;
 use super::tree::{Match, Tree};
-use super::{Horn, Use};
 
 /// Rewriting terminates, but may take exponentially many steps.
 const MAX_REWRITES: u32 = 512;

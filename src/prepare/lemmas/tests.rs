@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::MAX_VARIABLES;
 use super::flat::{self, Cell};
+use super::horn::MAX_VARIABLES;
 use super::order::Order;
 use super::tree::Tree;
 use super::unifier::Unifier;

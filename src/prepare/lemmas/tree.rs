@@ -1,7 +1,7 @@
 //! A perfect discrimination tree, which finds the patterns that a term is an instance of.
 
-use super::MAX_VARIABLES;
 use super::flat::{self, Cell, Flat};
+use super::horn::MAX_VARIABLES;
 
 /// For each variable of a pattern, where its value starts in the term that it matches.
 pub type Match = [u16; MAX_VARIABLES];

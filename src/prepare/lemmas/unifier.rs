@@ -1,7 +1,7 @@
 //! Unification of flat terms from two clauses.
 
 use super::flat::{self, Cell, Flat};
-use super::{MAX_SIZE, MAX_VARIABLES};
+use super::horn::{MAX_SIZE, MAX_VARIABLES};
 
 /// A term, and what to add to its variables.
 pub type Shifted<'a> = (&'a Flat, usize);
