@@ -2,10 +2,12 @@
 //! trusted: the kernel verifies what comes of them.
 
 mod bank;
+mod clauses;
 mod congruence;
 mod queue;
 mod solver;
 
 pub use bank::{Bank, NodeId, Signed};
+pub use clauses::{ClauseRef, Clauses, Justification};
 pub use congruence::Closure;
-pub use solver::{Answer, ClauseId, Justification, Solver};
+pub use solver::{Answer, Solver};

@@ -9,32 +9,20 @@ use std::mem;
 use fnv::FnvHashSet;
 
 use super::bank::Signed;
+use super::clauses::{ClauseRef, Clauses, Justification};
 use super::queue::Queue;
-
-/// Clauses are numbered in the order of their arrival.
-pub type ClauseId = u32;
 
 /// In conflicts. No clause is ever forgotten, so a fixed interval loses no refutation.
 const RESTART_INTERVAL: u64 = 256;
 
 /// With their watches, their places in lists, and the slack of those.
-const BYTES_A_CLAUSE: usize = 72;
 const BYTES_A_PROPOSITION: usize = 160;
 const BYTES_AN_AXIOM: usize = 96;
-const BYTES_A_CHAIN: usize = 32;
-
-pub enum Justification {
-    /// The caller's number for a clause to refute.
-    Premise(u32),
-    EqualityAxiom,
-    /// The first of these earlier clauses, resolved with each of the others in turn.
-    Chain(Box<[ClauseId]>),
-}
 
 pub enum Answer {
     Model,
     /// This clause is empty.
-    Refuted(ClauseId),
+    Refuted(ClauseRef),
     Unfinished,
 }
 
@@ -44,20 +32,17 @@ struct Assignment {
     is_in_conflict: bool,
     level: u32,
     /// `None` for a decision.
-    reason: Option<ClauseId>,
+    reason: Option<ClauseRef>,
 }
 
 #[derive(Default)]
 pub struct Solver {
-    literals: Vec<Signed>,
-    /// For each clause, its first literal and its width.
-    spans: Vec<(u32, u32)>,
-    justifications: Vec<Justification>,
+    clauses: Clauses,
     /// The premises that are not known to be true at level 0.
-    open_premises: Vec<ClauseId>,
+    open_premises: Vec<ClauseRef>,
     axioms: FnvHashSet<Vec<Signed>>,
     /// For each literal, the clauses that watch it, each with another of its literals.
-    watches: Vec<Vec<(ClauseId, Signed)>>,
+    watches: Vec<Vec<(ClauseRef, Signed)>>,
     /// For each literal.
     is_true: Vec<bool>,
     assignments: Vec<Assignment>,
@@ -66,10 +51,9 @@ pub struct Solver {
     propagated: usize,
     queue: Queue,
     conflicts: u64,
-    empty_clause: Option<ClauseId>,
+    empty_clause: Option<ClauseRef>,
     work: u64,
-    /// What the chains and the axioms take.
-    boxed_bytes: usize,
+    axiom_bytes: usize,
 }
 
 impl Solver {
@@ -79,10 +63,7 @@ impl Solver {
 
     /// An estimate, from the number of each kind of thing.
     pub fn bytes(&self) -> usize {
-        size_of::<Signed>() * self.literals.capacity()
-            + BYTES_A_CLAUSE * self.spans.capacity()
-            + BYTES_A_PROPOSITION * self.assignments.capacity()
-            + self.boxed_bytes
+        self.clauses.bytes() + BYTES_A_PROPOSITION * self.assignments.capacity() + self.axiom_bytes
     }
 
     pub fn conflicts(&self) -> u64 {
@@ -102,13 +83,8 @@ impl Solver {
         self.level_starts.first().copied().unwrap_or(self.trail.len())
     }
 
-    pub fn literals(&self, clause: ClauseId) -> &[Signed] {
-        let (first, width) = self.spans[clause as usize];
-        &self.literals[first as usize..][..width as usize]
-    }
-
-    pub fn justification(&self, clause: ClauseId) -> &Justification {
-        &self.justifications[clause as usize]
+    pub fn clauses(&self) -> &Clauses {
+        &self.clauses
     }
 
     pub fn add_premise(&mut self, literals: &mut Vec<Signed>, number: u32) {
@@ -119,7 +95,7 @@ impl Solver {
 
     pub fn add_axiom(&mut self, mut literals: Vec<Signed>) {
         if self.axioms.insert(literals.clone()) {
-            self.boxed_bytes += BYTES_AN_AXIOM + size_of_val(&*literals);
+            self.axiom_bytes += BYTES_AN_AXIOM + size_of_val(&*literals);
             self.add(&mut literals, Justification::EqualityAxiom);
         }
     }
@@ -128,7 +104,7 @@ impl Solver {
         &mut self,
         literals: &mut Vec<Signed>,
         justification: Justification,
-    ) -> Option<ClauseId> {
+    ) -> Option<ClauseRef> {
         literals.sort_unstable();
         literals.dedup();
         let propositions = literals.last().map_or(0, |last| last.proposition() + 1);
@@ -150,7 +126,7 @@ impl Solver {
 
         literals.sort_by_key(|&literal| self.is_true(!literal));
         let open = literals.partition_point(|&literal| !self.is_true(!literal));
-        let clause = self.store(literals, justification);
+        let clause = self.clauses.push(literals, justification);
         match literals[..open] {
             [] => self.empty_clause = Some(self.without_false_literals(clause)),
             [only] => self.assign(only, Some(clause)),
@@ -190,7 +166,7 @@ impl Solver {
         self.work += 4 * premises.len() as u64;
         premises.retain(|&premise| {
             let true_literals =
-                self.literals(premise).iter().copied().filter(|&it| self.is_true(it));
+                self.clauses.literals(premise).iter().copied().filter(|&it| self.is_true(it));
             let best = true_literals
                 .min_by_key(|&it| (self.assignment(it).level > 0, !is_chosen[it.index()], it));
             let best = best.expect("this is a model");
@@ -213,22 +189,8 @@ impl Solver {
     /// Makes the next model unlike the last, by giving each proposition a pseudo-random preference.
     pub fn scramble(&mut self) {
         self.backtrack(0);
-        let mut rng = fastrand::Rng::with_seed(self.spans.len() as u64);
+        let mut rng = fastrand::Rng::with_seed(self.clauses.len() as u64);
         self.assignments.iter_mut().for_each(|assignment| assignment.last_value = rng.bool());
-    }
-
-    /// The clauses that `last` is derived from, and itself, in order.
-    pub fn ancestors(&self, last: ClauseId) -> impl Iterator<Item = ClauseId> + use<> {
-        let mut is_needed = vec![false; last as usize + 1];
-        is_needed[last as usize] = true;
-        for clause in (0..=last).rev() {
-            if let (true, Justification::Chain(chain)) =
-                (is_needed[clause as usize], self.justification(clause))
-            {
-                chain.iter().for_each(|&parent| is_needed[parent as usize] = true);
-            }
-        }
-        (0..=last).filter(move |&clause| is_needed[clause as usize])
     }
 
     fn is_true(&self, literal: Signed) -> bool {
@@ -236,7 +198,7 @@ impl Solver {
     }
 
     /// Assigns what unit clauses force, until some clause is false.
-    fn propagate(&mut self) -> Option<ClauseId> {
+    fn propagate(&mut self) -> Option<ClauseRef> {
         let mut conflict = None;
         while conflict.is_none() && self.propagated < self.trail.len() {
             let falsified = !self.trail[self.propagated];
@@ -247,8 +209,7 @@ impl Solver {
                 if conflict.is_some() || self.is_true(*other) {
                     return true;
                 }
-                let (first, width) = self.spans[*clause as usize];
-                let literals = &mut self.literals[first as usize..][..width as usize];
+                let literals = self.clauses.literals_mut(*clause);
                 if literals[0] == falsified {
                     literals.swap(0, 1);
                 }
@@ -276,14 +237,13 @@ impl Solver {
     }
 
     /// Resolves back to the first unique implication point, jumps back and asserts it.
-    fn learn(&mut self, conflict: ClauseId) {
+    fn learn(&mut self, conflict: ClauseRef) {
         self.conflicts += 1;
         let (mut chain, mut units) = (vec![conflict], Vec::new());
         let (mut literals, mut met) = (Vec::new(), Vec::new());
         let (mut unresolved, mut position) = (0, self.trail.len());
         let asserted = loop {
-            let (first, width) = self.spans[chain[chain.len() - 1] as usize];
-            for &literal in &self.literals[first as usize..][..width as usize] {
+            for &literal in self.clauses.literals(chain[chain.len() - 1]) {
                 let assignment = &mut self.assignments[literal.proposition()];
                 if mem::replace(&mut assignment.is_in_conflict, true) {
                     continue;
@@ -314,7 +274,7 @@ impl Solver {
         literals.sort_by_key(|&literal| Reverse(self.assignment(literal).level));
         self.backtrack(literals.get(1).map_or(0, |&literal| self.assignment(literal).level));
         chain.append(&mut units);
-        let clause = self.store(&literals, Justification::Chain(chain.into()));
+        let clause = self.clauses.push(&literals, Justification::Chain(chain.into()));
         if literals.len() > 1 {
             self.watch(clause);
         }
@@ -330,7 +290,7 @@ impl Solver {
         Some(Signed::new(proposition, self.assignments[proposition].last_value))
     }
 
-    fn assign(&mut self, literal: Signed, mut reason: Option<ClauseId>) {
+    fn assign(&mut self, literal: Signed, mut reason: Option<ClauseRef>) {
         let level = self.level_starts.len() as u32;
         if level == 0 {
             reason = reason.map(|clause| self.without_false_literals(clause));
@@ -353,9 +313,9 @@ impl Solver {
     }
 
     /// Resolves a clause with the units of level 0.
-    fn without_false_literals(&mut self, clause: ClauseId) -> ClauseId {
+    fn without_false_literals(&mut self, clause: ClauseRef) -> ClauseRef {
         let (mut chain, mut literals) = (vec![clause], Vec::new());
-        for &literal in self.literals(clause) {
+        for &literal in self.clauses.literals(clause) {
             if self.is_true(!literal) {
                 chain.extend(self.assignment(literal).reason);
             } else {
@@ -365,22 +325,13 @@ impl Solver {
         if chain.len() == 1 {
             clause
         } else {
-            self.store(&literals, Justification::Chain(chain.into()))
+            self.clauses.push(&literals, Justification::Chain(chain.into()))
         }
     }
 
-    fn store(&mut self, literals: &[Signed], justification: Justification) -> ClauseId {
-        if let Justification::Chain(chain) = &justification {
-            self.boxed_bytes += BYTES_A_CHAIN + size_of_val(&**chain);
-        }
-        self.spans.push((self.literals.len() as u32, literals.len() as u32));
-        self.literals.extend_from_slice(literals);
-        self.justifications.push(justification);
-        self.spans.len() as ClauseId - 1
-    }
-
-    fn watch(&mut self, clause: ClauseId) {
-        let (first, second) = (self.literals(clause)[0], self.literals(clause)[1]);
+    fn watch(&mut self, clause: ClauseRef) {
+        let literals = self.clauses.literals(clause);
+        let (first, second) = (literals[0], literals[1]);
         self.watches[first.index()].push((clause, second));
         self.watches[second.index()].push((clause, first));
     }

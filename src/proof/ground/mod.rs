@@ -9,7 +9,7 @@ mod tests;
 
 use fnv::{FnvHashMap, FnvHashSet};
 
-use crate::ground::{Answer, Bank, ClauseId, Closure, Justification, Signed, Solver};
+use crate::ground::{Answer, Bank, ClauseRef, Clauses, Closure, Justification, Signed, Solver};
 use crate::logic::{Inference, Literal, Statement, Step};
 
 /// The number of the premises that deny the goal.
@@ -31,7 +31,7 @@ pub fn derive(premises: &[Vec<Literal>], goal: &[Literal]) -> Option<Vec<Step>> 
     }
     loop {
         if let Answer::Refuted(empty) = solver.solve(u64::MAX) {
-            return Some(spell_out(&solver, empty, premises, &bank));
+            return Some(spell_out(solver.clauses(), empty, premises, &bank));
         }
         let literals = solver.implicant();
         let axioms = Closure::new(&bank, &literals).violated_axioms(&mut bank, &literals);
@@ -45,20 +45,25 @@ pub fn derive(premises: &[Vec<Literal>], goal: &[Literal]) -> Option<Vec<Step>> 
 }
 
 /// The steps that lead to the clause `last`, but for those that resolve the goal's literals away.
-fn spell_out(solver: &Solver, last: ClauseId, premises: &[Vec<Literal>], bank: &Bank) -> Vec<Step> {
+fn spell_out(
+    clauses: &Clauses,
+    last: ClauseRef,
+    premises: &[Vec<Literal>],
+    bank: &Bank,
+) -> Vec<Step> {
     let statement = |literals: &[Signed]| {
         Statement::Clause(literals.iter().map(|&literal| bank.literal(literal)).collect())
     };
     let mut steps = Vec::new();
     // For each clause, its step and what that states.
-    let mut stated = FnvHashMap::<ClauseId, (usize, Vec<Signed>)>::default();
-    for clause in solver.ancestors(last) {
-        let mut literals = solver.literals(clause).to_vec();
+    let mut stated = FnvHashMap::<ClauseRef, (usize, Vec<Signed>)>::default();
+    for clause in clauses.ancestors(last) {
+        let mut literals = clauses.literals(clause).to_vec();
         let mut push = |statement, inference, parents| {
             steps.push(Step { statement, inference, parents });
             steps.len() - 1
         };
-        let step = match solver.justification(clause) {
+        let step = match clauses.justification(clause) {
             Justification::Premise(ASSUMED) => continue,
             &Justification::Premise(number) => {
                 let premise = Statement::Clause(premises[number as usize].clone());

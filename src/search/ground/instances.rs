@@ -2,7 +2,7 @@
 
 use super::pattern::{Application, Clause, Pattern};
 use super::ranking::{self, Distance};
-use crate::ground::{Bank, ClauseId, Closure, Justification, NodeId, Signed, Solver};
+use crate::ground::{Bank, ClauseRef, Closure, Justification, NodeId, Signed, Solver};
 use crate::logic::{ClauseSet, Instance, Sort, Symbol, Variable};
 
 pub struct Instances {
@@ -108,8 +108,9 @@ impl Instances {
     }
 
     /// The instances that the solver derived `empty` from.
-    pub fn core(&self, empty: ClauseId) -> Vec<Instance> {
-        let used = self.solver.ancestors(empty).map(|clause| self.solver.justification(clause));
+    pub fn core(&self, empty: ClauseRef) -> Vec<Instance> {
+        let clauses = self.solver.clauses();
+        let used = clauses.ancestors(empty).map(|clause| clauses.justification(clause));
         let instance = |justification: &Justification| match *justification {
             Justification::Premise(instance) => Some(self.read(instance)),
             _ => None,
