@@ -23,6 +23,13 @@ pub enum Place {
     Argument(u32, NodeId),
 }
 
+impl Place {
+    /// Either side of an equation counts as its argument 0.
+    pub fn argument(head: Symbol, index: u32, class: NodeId) -> Self {
+        Self::Argument(if head == Bank::EQUALS { 0 } else { index }, class)
+    }
+}
+
 /// Of nodes that are congruent, only the oldest is listed. Of equations, only the false ones.
 pub struct Facts {
     closure: Closure,
@@ -59,7 +66,7 @@ impl Facts {
             let mut list = |place| entries.push((Key { head, truth, place }, node));
             list(Place::Any);
             for (index, &class) in (0..).zip(&classes) {
-                list(Place::Argument(if head == Bank::EQUALS { 0 } else { index }, class));
+                list(Place::argument(head, index, class));
             }
             if head.index() < signature.symbols().len()
                 && let Some(sort) = signature[head].result
@@ -99,7 +106,7 @@ impl Facts {
         self.shapes.find(head, classes).map(|shape| self.nodes[shape as usize])
     }
 
-    /// Oldest first. Either side of an equation counts as its argument 0.
+    /// Oldest first.
     pub fn list(&self, key: Key) -> &[NodeId] {
         let (start, length) = self.lists.get(&key).copied().unwrap_or_default();
         &self.members[start as usize..][..length as usize]

@@ -4,34 +4,17 @@
 //! An instance costs the more, the more of its literals the model leaves open and the more terms it
 //! brings in.
 
-use std::collections::BinaryHeap;
-
 use fnv::FnvHashSet;
 
 use super::facts::{Facts, Key, Place};
 use super::instances::Instances;
 use super::pattern::{Application, Clause, Literal, Pattern, Variables};
 use super::ranking::{self, Distance, Ranking, open_cost};
+use super::shortlist::{Proposal, Shortlist};
 use crate::ground::{Bank, NodeId};
 
 /// Larger clauses are left to the tableau, and so are those with 64 literals or variables.
 const MAX_SIZE: usize = 1024;
-
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub struct Proposal {
-    pub rank: Distance,
-    pub distance: Distance,
-    pub clause: usize,
-    pub values: Vec<NodeId>,
-}
-
-pub struct Shortlist {
-    /// The best so far, with the worst of them on top.
-    pub proposals: BinaryHeap<Proposal>,
-    pub wanted: usize,
-    /// Only instances ranked below this are of interest.
-    pub horizon: Distance,
-}
 
 /// A backtracking search for the instances of one clause.
 pub struct Matcher<'a> {
@@ -64,6 +47,12 @@ struct State {
     /// The greatest distance of anything matched.
     base: Distance,
     cost: Distance,
+}
+
+impl State {
+    fn binds(self, variables: Variables) -> bool {
+        variables & !self.bound == 0
+    }
 }
 
 enum Truth {
@@ -125,7 +114,7 @@ impl<'a> Matcher<'a> {
 
     fn search(&mut self, state: State) {
         self.work += 1;
-        if self.rank(state) >= self.shortlist.horizon || self.work > self.budget {
+        if !self.shortlist.admits(self.rank(state)) || self.work > self.budget {
             return;
         }
         if let Some((pattern, term)) = self.obligations.pop() {
@@ -149,7 +138,7 @@ impl<'a> Matcher<'a> {
     fn meet(&mut self, pattern: &'a Pattern, term: NodeId, state: State) {
         let class = self.facts.class(term);
         match pattern {
-            _ if pattern.variables() & !state.bound == 0 => {
+            _ if state.binds(pattern.variables()) => {
                 if self.class_of(pattern) == Some(class) {
                     self.search(state);
                 }
@@ -196,7 +185,7 @@ impl<'a> Matcher<'a> {
     fn settle(&mut self, mut state: State) -> Option<State> {
         for index in members(state.unmatched | state.assumed_open) {
             let (literal, bit) = (&self.clause.literals[index], 1 << index);
-            if literal.atom.variables & !state.bound == 0 {
+            if state.binds(literal.atom.variables) {
                 match (self.truth(literal), state.unmatched & bit != 0) {
                     (Truth::True, _) | (Truth::False(_), false) => return None,
                     (Truth::False(distance), true) => state.base = state.base.max(distance),
@@ -207,7 +196,7 @@ impl<'a> Matcher<'a> {
                 state.assumed_open &= !bit;
             }
         }
-        (self.rank(state) < self.shortlist.horizon).then_some(state)
+        self.shortlist.admits(self.rank(state)).then_some(state)
     }
 
     /// Takes the literal with the fewest ways to be false. Tries each, and then leaves it open.
@@ -236,7 +225,7 @@ impl<'a> Matcher<'a> {
     }
 
     fn equate(&mut self, side: &'a Pattern, other: &'a Pattern, nodes: &[NodeId], state: State) {
-        if side.variables() & !state.bound == 0 {
+        if state.binds(side.variables()) {
             return self
                 .class_of(side)
                 .into_iter()
@@ -257,7 +246,7 @@ impl<'a> Matcher<'a> {
         }
         let ways =
             literal.atom.arguments.iter().enumerate().filter_map(|(side, pattern)| match pattern {
-                _ if pattern.variables() & !state.bound == 0 => Some((Some(side), &[][..])),
+                _ if state.binds(pattern.variables()) => Some((Some(side), &[][..])),
                 Pattern::Variable(_) => None,
                 Pattern::Application(term) => {
                     Some((Some(side), self.candidates(term, false, state)))
@@ -271,13 +260,13 @@ impl<'a> Matcher<'a> {
         let mut fewest = facts.list(Key { head, truth, place: Place::Any });
         self.work += 1;
         for (index, argument) in (0..).zip(&pattern.arguments) {
-            if fewest.len() > 1 && argument.variables() & !state.bound == 0 {
+            if fewest.len() > 1 && state.binds(argument.variables()) {
                 let Some(class) = self.class_of(argument) else { return &[] };
-                let place = Place::Argument(if head == Bank::EQUALS { 0 } else { index }, class);
-                fewest =
-                    std::cmp::min_by_key(fewest, facts.list(Key { head, truth, place }), |it| {
-                        it.len()
-                    });
+                let place = Place::argument(head, index, class);
+                let nodes = facts.list(Key { head, truth, place });
+                if nodes.len() < fewest.len() {
+                    fewest = nodes;
+                }
             }
         }
         fewest
@@ -286,7 +275,7 @@ impl<'a> Matcher<'a> {
     /// Matches a term of an open literal with each known term, and then takes it to be new.
     fn choose_term(&mut self, pattern: &'a Pattern, state: State) {
         match pattern {
-            Pattern::Application(term) if term.variables & !state.bound != 0 => {
+            Pattern::Application(term) if !state.binds(term.variables) => {
                 let nodes = self.candidates(term, false, state);
                 self.match_each(term, nodes, state);
                 let before = self.loose.len();
@@ -325,15 +314,11 @@ impl<'a> Matcher<'a> {
         state.cost = state.cost.max(cost);
         let (rank, classes) =
             (self.rank(state), self.values.iter().map(|&it| self.facts.class(it)));
-        if rank >= self.shortlist.horizon || !self.seen.insert(classes.collect()) {
+        if !self.shortlist.admits(rank) || !self.seen.insert(classes.collect()) {
             return;
         }
-        let Shortlist { proposals, wanted, horizon } = &mut self.shortlist;
         let (distance, values) = (rank - self.handicap / 2, self.values.clone());
-        proposals.push(Proposal { rank, distance, clause: self.index, values });
-        if proposals.len() > *wanted {
-            *horizon = proposals.pop().expect("it is not empty").rank;
-        }
+        self.shortlist.push(Proposal { rank, distance, clause: self.index, values });
         let instances = self.clause.instances + self.seen.len() as u32;
         self.handicap = self.ranking.handicap(self.clause.remoteness, instances);
         self.work += 16;

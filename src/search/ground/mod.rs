@@ -11,6 +11,7 @@ mod matching;
 mod pattern;
 mod ranking;
 mod round;
+mod shortlist;
 #[cfg(test)]
 mod tests;
 mod top_down;

@@ -1,12 +1,13 @@
 //! Matching against an enumeration of instances.
 
-use std::collections::{BTreeSet, BinaryHeap};
+use std::collections::BTreeSet;
 
 use super::facts::Facts;
 use super::instances::Instances;
-use super::matching::{Matcher, Shortlist};
+use super::matching::Matcher;
 use super::pattern::{Application, Literal, Pattern};
 use super::ranking::{Distance, Ranking};
+use super::shortlist::Shortlist;
 use crate::ground::{Answer, Bank, Closure, NodeId};
 use crate::logic::Sort;
 use crate::testing::{Generator, seeds, verbatim_clauses};
@@ -52,13 +53,13 @@ fn matching_finds_every_false_instance_and_no_true_one() {
 
         for (index, clause) in instances.clauses.iter().enumerate().skip(first) {
             let (wanted, horizon) = (usize::MAX, Distance::MAX);
-            let mut shortlist = Shortlist { proposals: BinaryHeap::new(), wanted, horizon };
+            let mut shortlist = Shortlist::new(wanted, horizon);
             let ranking = Ranking::random(&mut generator.rng);
             Matcher::new(&facts, &instances, index, ranking, &mut shortlist).run(u64::MAX);
             let classes =
                 |values: &[NodeId]| Vec::from_iter(values.iter().map(|&it| facts.class(it)));
-            let found: BTreeSet<_> =
-                shortlist.proposals.iter().map(|it| classes(&it.values)).collect();
+            let (proposals, _) = shortlist.take();
+            let found: BTreeSet<_> = proposals.iter().map(|it| classes(&it.values)).collect();
 
             let universe = facts.universe(Sort::INDIVIDUAL);
             for pair in universe.iter().flat_map(|&x| universe.iter().map(move |&y| [x, y])) {
