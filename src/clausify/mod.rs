@@ -27,6 +27,9 @@ use matrix::Matrix;
 use nnf::Nnf;
 use symbols::{Declare, NewSymbols};
 
+/// Bounds a problem's size times a raised threshold, since a threshold may copy each atom so often.
+const MAX_EXPANDED_SIZE: u64 = 1 << 22;
+
 /// The choices that shape a clause form. None of them affects satisfiability.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ClauseForm {
@@ -135,7 +138,7 @@ impl ClauseForm {
             1 + formula.operands().iter().map(size).sum::<u64>()
         }
         let size: u64 = problem.formulas.iter().map(|input| size(&input.formula)).sum();
-        let highest = ((1 << 22) / size.max(1)).max(Self::default().premise_threshold);
+        let highest = (MAX_EXPANDED_SIZE / size.max(1)).max(Self::default().premise_threshold);
         let [premise_threshold, goal_threshold] =
             [self.premise_threshold, self.goal_threshold].map(|it| it.min(highest));
         Self { premise_threshold, goal_threshold, ..self }

@@ -15,6 +15,13 @@ use super::queue::Queue;
 /// In conflicts. No clause is ever forgotten, so a fixed interval loses no refutation.
 const RESTART_INTERVAL: u64 = 256;
 
+/// Effort is counted in ticks, finer than units of work. Visiting a watch takes one.
+const TICKS_A_UNIT: u64 = 4;
+const TICKS_A_NEW_LITERAL: u64 = 8;
+const TICKS_AN_OPEN_PREMISE: u64 = 4;
+const TICKS_A_PROPAGATION: u64 = 4;
+const TICKS_A_BUMP: u64 = 8;
+
 /// With their watches, their places in lists, and the slack of those.
 const BYTES_A_PROPOSITION: usize = 160;
 const BYTES_AN_AXIOM: usize = 96;
@@ -52,13 +59,13 @@ pub struct Solver {
     queue: Queue,
     conflicts: u64,
     empty_clause: Option<ClauseRef>,
-    work: u64,
+    ticks: u64,
     axiom_bytes: usize,
 }
 
 impl Solver {
     pub fn work(&self) -> u64 {
-        self.work / 4
+        self.ticks / TICKS_A_UNIT
     }
 
     /// An estimate, from the number of each kind of thing.
@@ -115,7 +122,7 @@ impl Solver {
             self.queue.push();
         }
         self.backtrack(0);
-        self.work += 8 * literals.len() as u64;
+        self.ticks += TICKS_A_NEW_LITERAL * literals.len() as u64;
         let is_tautology = literals.windows(2).any(|pair| pair[0] == !pair[1]);
         if is_tautology
             || self.empty_clause.is_some()
@@ -163,7 +170,7 @@ impl Solver {
         let (mut chosen, mut is_chosen) =
             (self.trail[..self.units()].to_vec(), vec![false; self.is_true.len()]);
         let mut premises = mem::take(&mut self.open_premises);
-        self.work += 4 * premises.len() as u64;
+        self.ticks += TICKS_AN_OPEN_PREMISE * premises.len() as u64;
         premises.retain(|&premise| {
             let true_literals =
                 self.clauses.literals(premise).iter().copied().filter(|&it| self.is_true(it));
@@ -204,7 +211,7 @@ impl Solver {
             let falsified = !self.trail[self.propagated];
             self.propagated += 1;
             let mut watches = mem::take(&mut self.watches[falsified.index()]);
-            self.work += 4 + watches.len() as u64;
+            self.ticks += TICKS_A_PROPAGATION + watches.len() as u64;
             watches.retain_mut(|(clause, other)| {
                 if conflict.is_some() || self.is_true(*other) {
                     return true;
@@ -263,7 +270,7 @@ impl Solver {
             }
             chain.extend(self.assignment(self.trail[position]).reason);
         };
-        self.work += 8 * met.len() as u64;
+        self.ticks += TICKS_A_BUMP * met.len() as u64;
         met.sort_unstable_by_key(|&proposition| self.queue.stamp(proposition));
         for proposition in met {
             self.assignments[proposition].is_in_conflict = false;

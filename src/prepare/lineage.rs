@@ -28,7 +28,10 @@ enum Record {
     Lemma(Lemma),
 }
 
+/// A derived clause counts as next to the goal, unless it takes over its parent's remoteness.
 const DERIVED_REMOTENESS: u32 = 1;
+/// Stands for a variable that a clause has lost. No lemma has it, so the checker grounds it.
+const ANY_VARIABLE: u32 = u32::MAX;
 
 impl Lineage {
     pub fn new(originals: usize) -> Self {
@@ -123,7 +126,7 @@ fn renumber(clause: &mut Clause, parents: &mut [Instance]) {
 
 fn compose(parent: &Instance, values: &[Term]) -> Instance {
     let mut value = |variable: Variable| {
-        let any = || Term::Variable(Variable { index: u32::MAX, ..variable });
+        let any = || Term::Variable(Variable { index: ANY_VARIABLE, ..variable });
         values.get(variable.index as usize).cloned().unwrap_or_else(any)
     };
     Instance {

@@ -5,6 +5,9 @@ use super::horn::{Active, Horn, MAX_SIZE, MAX_VARIABLES, Use};
 use super::simplifier::{Log, Simplifier};
 use super::unifier::Unifier;
 
+/// For writing a conclusion.
+const TICKS_A_CELL: u64 = 4;
+
 /// A term of an active clause's first literal, by its first cell. The atom is at 0.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Place {
@@ -25,7 +28,7 @@ pub enum Inference {
 
 impl Inference {
     pub fn draw(self, clauses: &[Active], simplifier: &Simplifier, log: &mut Log) -> Option<Horn> {
-        log.work += 1;
+        log.ticks += 1;
         let host = match self {
             Self::Revisit(clause) | Self::Reflect(clause) => clause,
             Self::Overlap { into, .. } => into.clause,
@@ -67,7 +70,7 @@ impl Inference {
             }
         };
         flat::terms(kept).for_each(|atom| unifier.write((atom, 0), &mut cells));
-        log.work += 4 * cells.len() as u64;
+        log.ticks += TICKS_A_CELL * cells.len() as u64;
         if let Some(uses) = &mut log.uses {
             for (clause, shift) in [(Some(host), 0), (partner, MAX_VARIABLES)] {
                 uses.extend(clause.map(|it| it as usize).map(|clause| {

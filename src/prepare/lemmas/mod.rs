@@ -30,7 +30,13 @@ use simplifier::{Log, Simplifier};
 
 /// How many lemmas the search is given. More of them widen it by more than they help.
 const KEPT: usize = 24;
+/// How long a step may go on weighing inferences.
 const WORK_A_STEP: u64 = 5_000;
+/// Effort is counted in ticks, finer than units of work. Visiting a node of a tree takes one.
+const TICKS_A_UNIT: u64 = 4;
+/// For recording a clause and activating it.
+const TICKS_A_LEMMA: u64 = 400;
+const TICKS_A_LEMMA_CELL: u64 = 40;
 /// With their entries in queues, indexes and the lineage.
 const BYTES_AN_INFERENCE: usize = 32;
 const BYTES_A_CLAUSE: usize = 4096;
@@ -78,7 +84,7 @@ impl<'a> Lemmas<'a> {
     }
 
     pub fn work(&self) -> u64 {
-        self.log.work / 4
+        self.log.ticks / TICKS_A_UNIT
     }
 
     pub fn bytes(&self) -> usize {
@@ -96,8 +102,8 @@ impl<'a> Lemmas<'a> {
         (self.passive.waiting(), self.passive.least_weight().unwrap_or(0))
     }
 
-    /// Weighs some inferences or else draws one conclusion, and returns whether there may be more of
-    /// use.
+    /// Weighs some inferences or else draws one conclusion, and returns whether there may be more
+    /// of use.
     pub fn step(&mut self) -> bool {
         let began = self.work();
         while let Some(inference) = self.fresh.pop_front() {
@@ -161,7 +167,7 @@ impl<'a> Lemmas<'a> {
         if !horn.is_unit() && !self.known.insert(shape) {
             return None;
         }
-        self.log.work += 400 + 40 * horn.cells.len() as u64;
+        self.log.ticks += TICKS_A_LEMMA + TICKS_A_LEMMA_CELL * horn.cells.len() as u64;
         let instance = |Use { clause, values }| {
             let Active { sorts, number, .. } = &self.clauses[clause];
             let values =

@@ -7,6 +7,8 @@ use super::tree::{Match, Tree};
 
 /// Rewriting terminates, but may take exponentially many steps.
 const MAX_REWRITES: u32 = 512;
+/// Rearrangements no larger than `f(X,f(Y,Z))` stay, since they are what sorts the others.
+const THREE_OPERANDS_SIZE: usize = 5;
 
 /// A unit clause, or one side of it, as a pattern in a tree.
 struct Entry {
@@ -28,14 +30,21 @@ pub struct Simplifier {
     denials: Tree<Entry>,
     /// By clause.
     pub is_retired: Vec<bool>,
-    /// For each function, whether it is known to be associative, and to be commutative.
-    laws: Vec<[bool; 2]>,
+    /// By function.
+    laws: Vec<Laws>,
+}
+
+/// What a function is known to be.
+#[derive(Clone, Default)]
+struct Laws {
+    is_associative: bool,
+    is_commutative: bool,
 }
 
 /// What simplifying has taken.
 #[derive(Default)]
 pub struct Log {
-    pub work: u64,
+    pub ticks: u64,
     /// How many more rewrites the present clause may have.
     rewrites_left: u32,
     /// Only kept if a proof may need them.
@@ -70,7 +79,7 @@ impl Simplifier {
             facts: Tree::default(),
             denials: Tree::default(),
             is_retired: Vec::new(),
-            laws: vec![[false; 2]; symbols],
+            laws: vec![Laws::default(); symbols],
         }
     }
 
@@ -107,8 +116,8 @@ impl Simplifier {
         flat::renumber(&mut cells, &mut Vec::new());
         let (f, [x, y, z]) = (from[0].head, [0, 1, 2].map(|it| Cell::variable(it).head));
         let reads = |heads: &[u32]| cells.iter().map(|cell| &cell.head).eq(heads);
-        self.laws[f as usize][0] |= reads(&[f, f, x, y, z, f, x, f, y, z]);
-        self.laws[f as usize][1] |= reads(&[f, x, y, f, y, x]);
+        self.laws[f as usize].is_associative |= reads(&[f, f, x, y, z, f, x, f, y, z]);
+        self.laws[f as usize].is_commutative |= reads(&[f, x, y, f, y, x]);
     }
 
     /// Returns `None` if the clause is redundant.
@@ -149,7 +158,7 @@ impl Simplifier {
         atom: &Flat,
         log: &mut Log,
     ) -> Option<(&'t Entry, Match)> {
-        tree.find(atom, &mut log.work, |entry, _| !self.is_retired[entry.clause])
+        tree.find(atom, &mut log.ticks, |entry, _| !self.is_retired[entry.clause])
     }
 
     fn is_implied(&self, atom: &Flat, log: &mut Log) -> bool {
@@ -157,8 +166,10 @@ impl Simplifier {
             return true;
         }
         let Some([mut left, mut right]) = self.sides(atom) else { return false };
-        // The smallest rearrangements have to stay, since they are what sorts the others.
-        if left.len() == right.len() && left.len() > 5 && self.sorted(left) == self.sorted(right) {
+        if left.len() == right.len()
+            && left.len() > THREE_OPERANDS_SIZE
+            && self.sorted(left) == self.sorted(right)
+        {
             return true;
         }
         while left[0].head == right[0].head {
@@ -180,7 +191,8 @@ impl Simplifier {
     /// The heads in `term`, with the operands of associative and commutative functions in order.
     fn sorted(&self, term: &Flat) -> Vec<u32> {
         let head = term[0].head;
-        let is_sortable = self.laws.get(head as usize) == Some(&[true; 2]);
+        let is_sortable =
+            self.laws.get(head as usize).is_some_and(|it| it.is_associative && it.is_commutative);
         let (mut operands, mut position) = (Vec::new(), 1);
         while let Some(cell) = term.get(position) {
             if is_sortable && cell.head == head {
@@ -224,7 +236,7 @@ impl Simplifier {
     }
 
     fn rule_for(&self, term: &Flat, log: &mut Log) -> Option<(&Entry, Match)> {
-        self.rules.find(term, &mut log.work, |rule, values| {
+        self.rules.find(term, &mut log.ticks, |rule, values| {
             let decreases = || {
                 let mut result = Vec::with_capacity(term.len());
                 instantiate(&rule.replacement, term, values, &mut result);
@@ -237,7 +249,7 @@ impl Simplifier {
     /// Whether `clause` is oriented and can rewrite `term`.
     pub fn rewrites(&self, clause: usize, term: &Flat, log: &mut Log) -> bool {
         self.rules
-            .find(term, &mut log.work, |rule, _| rule.clause == clause && rule.is_oriented)
+            .find(term, &mut log.ticks, |rule, _| rule.clause == clause && rule.is_oriented)
             .is_some()
     }
 }

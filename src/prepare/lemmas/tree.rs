@@ -45,10 +45,10 @@ impl<T> Tree<T> {
     pub fn find(
         &self,
         term: &Flat,
-        work: &mut u64,
+        ticks: &mut u64,
         accept: impl FnMut(&T, &Match) -> bool,
     ) -> Option<(&T, Match)> {
-        let mut search = Search { tree: self, term, values: [0; _], work, accept };
+        let mut search = Search { tree: self, term, values: [0; _], ticks, accept };
         search.below(0, 0, 0).map(|item| (item, search.values))
     }
 }
@@ -57,14 +57,14 @@ struct Search<'t, 's, T, F> {
     tree: &'t Tree<T>,
     term: &'s Flat,
     values: Match,
-    work: &'s mut u64,
+    ticks: &'s mut u64,
     accept: F,
 }
 
 impl<'t, T, F: FnMut(&T, &Match) -> bool> Search<'t, '_, T, F> {
     fn below(&mut self, node: u32, position: usize, bound: usize) -> Option<&'t T> {
         let Node { children, items } = &self.tree.nodes[node as usize];
-        *self.work += 1;
+        *self.ticks += 1;
         let Some(cell) = self.term.get(position) else {
             return items.iter().find(|item| (self.accept)(item, &self.values));
         };

@@ -3,6 +3,9 @@
 use super::flat::{self, Cell, Flat};
 use super::horn::{MAX_SIZE, MAX_VARIABLES};
 
+/// Several walks over the largest conclusion that could be kept.
+const FUEL: usize = 16 * MAX_SIZE;
+
 /// A term, and what to add to its variables.
 pub type Shifted<'a> = (&'a Flat, usize);
 
@@ -14,7 +17,7 @@ pub struct Unifier<'a> {
 
 impl Default for Unifier<'_> {
     fn default() -> Self {
-        Self { bindings: [None; _], fuel: 16 * MAX_SIZE }
+        Self { bindings: [None; _], fuel: FUEL }
     }
 }
 

@@ -6,6 +6,9 @@ use crate::ground::{Bank, NodeId};
 use crate::logic::{Sort, Symbol};
 use crate::tableau::{Action, ClauseId, Mark, Tableau, Term, Variable};
 
+/// How many terms are read in a unit of work.
+const TERMS_A_UNIT: u64 = 2;
+
 #[derive(Clone, Copy, Default)]
 struct Value {
     node: NodeId,
@@ -26,12 +29,12 @@ pub struct Grounder {
     /// Advances whenever bindings have changed.
     epoch: u64,
     stack: Vec<NodeId>,
-    work: u64,
+    terms_read: u64,
 }
 
 impl Grounder {
     pub fn work(&self) -> u64 {
-        self.work / 2
+        self.terms_read / TERMS_A_UNIT
     }
 
     /// Adds the instances that are new after `action`, which was taken at `before`.
@@ -98,7 +101,7 @@ impl Grounder {
             None => Instances::anchor(sort),
         };
         self.values[variable as usize] = Value { node, epoch: self.epoch };
-        self.work += 1;
+        self.terms_read += 1;
         node
     }
 
@@ -117,7 +120,7 @@ impl Grounder {
         }
         let node = bank.add(head, &self.stack[first..]);
         self.stack.truncate(first);
-        self.work += 1;
+        self.terms_read += 1;
         node
     }
 }

@@ -5,6 +5,9 @@ use super::ranking::{self, Distance};
 use crate::ground::{Bank, ClauseRef, Closure, Justification, NodeId, Signed, Solver};
 use crate::logic::{ClauseSet, Instance, Sort, Symbol, Variable};
 
+/// For a new one, besides a unit for each of its clause's symbols and variables.
+const WORK_AN_INSTANCE: u64 = 4;
+
 pub struct Instances {
     pub clauses: Vec<Clause>,
     /// The first nodes are the *anchors*: one for each sort, which stands for any variable that is
@@ -80,7 +83,7 @@ impl Instances {
         if self.known.len() == before {
             return instance;
         }
-        self.work += 4 + clauses[clause].size as u64;
+        self.work += WORK_AN_INSTANCE + clauses[clause].size as u64;
         literals.clear();
         clauses[clause].instances += 1;
         let mut is_valid = false;

@@ -13,8 +13,12 @@ use super::ranking::{self, Distance, Ranking, open_cost};
 use super::shortlist::{Proposal, Shortlist};
 use crate::ground::{Bank, NodeId};
 
-/// Larger clauses are left to the tableau, and so are those with 64 literals or variables.
+/// Larger clauses are left to the tableau.
 const MAX_SIZE: usize = 1024;
+/// So are those with this many literals or variables, since a set of either is one word.
+const SET_WIDTH: usize = u64::BITS as usize;
+/// A step of the search takes one tick, and so does a look-up.
+const TICKS_A_PROPOSAL: u64 = 16;
 
 /// A backtracking search for the instances of one clause.
 pub struct Matcher<'a> {
@@ -25,7 +29,7 @@ pub struct Matcher<'a> {
     index: usize,
     clause: &'a Clause,
     handicap: Distance,
-    work: u64,
+    ticks: u64,
     budget: u64,
     values: Vec<NodeId>,
     /// The classes of the values of each proposal.
@@ -86,7 +90,7 @@ impl<'a> Matcher<'a> {
             index,
             clause,
             handicap: ranking.handicap(clause.remoteness, clause.instances),
-            work: 0,
+            ticks: 0,
             budget: 0,
             values: vec![0; clause.sorts.len()],
             seen: FnvHashSet::default(),
@@ -96,15 +100,15 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    /// Returns the work that it took.
+    /// Returns the ticks that it took.
     pub fn run(mut self, budget: u64) -> u64 {
         let Clause { literals, sorts, size, .. } = self.clause;
-        if *size <= MAX_SIZE && sorts.len() < 64 && literals.len() < 64 {
+        if *size <= MAX_SIZE && sorts.len() < SET_WIDTH && literals.len() < SET_WIDTH {
             let (unmatched, base) = ((1 << literals.len()) - 1, ranking::least_base(self.clause));
             self.budget = budget;
             self.search(State { bound: 0, unmatched, assumed_open: 0, base, cost: 0 });
         }
-        self.work
+        self.ticks
     }
 
     /// It only grows as the match goes on.
@@ -113,8 +117,8 @@ impl<'a> Matcher<'a> {
     }
 
     fn search(&mut self, state: State) {
-        self.work += 1;
-        if !self.shortlist.admits(self.rank(state)) || self.work > self.budget {
+        self.ticks += 1;
+        if !self.shortlist.admits(self.rank(state)) || self.ticks > self.budget {
             return;
         }
         if let Some((pattern, term)) = self.obligations.pop() {
@@ -174,7 +178,7 @@ impl<'a> Matcher<'a> {
                 self.search(state);
             }
             self.obligations.truncate(before);
-            if self.work > self.budget {
+            if self.ticks > self.budget {
                 return;
             }
         }
@@ -258,7 +262,7 @@ impl<'a> Matcher<'a> {
     fn candidates(&mut self, pattern: &Application, truth: bool, state: State) -> &'a [NodeId] {
         let (facts, head) = (self.facts, pattern.head);
         let mut fewest = facts.list(Key { head, truth, place: Place::Any });
-        self.work += 1;
+        self.ticks += 1;
         for (index, argument) in (0..).zip(&pattern.arguments) {
             if fewest.len() > 1 && state.binds(argument.variables()) {
                 let Some(class) = self.class_of(argument) else { return &[] };
@@ -321,7 +325,7 @@ impl<'a> Matcher<'a> {
         self.shortlist.push(Proposal { rank, distance, clause: self.index, values });
         let instances = self.clause.instances + self.seen.len() as u32;
         self.handicap = self.ranking.handicap(self.clause.remoteness, instances);
-        self.work += 16;
+        self.ticks += TICKS_A_PROPOSAL;
     }
 
     fn new_terms(&mut self, pattern: &Pattern) -> Distance {
@@ -360,7 +364,7 @@ impl<'a> Matcher<'a> {
     }
 
     fn find(&mut self, pattern: &Application) -> Option<(NodeId, bool)> {
-        self.work += 1;
+        self.ticks += 1;
         let first = self.stack.len();
         let has_arguments = pattern
             .arguments

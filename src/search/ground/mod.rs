@@ -32,6 +32,15 @@ use top_down::TopDown;
 /// How long the solver, and then the whole engine, may go on without returning.
 const CONFLICTS_A_STEP: u64 = 64;
 const WORK_A_CALL: u64 = 10_000;
+/// Closing a model under equality takes this work, a unit for each literal, and a unit for every
+/// few nodes of the bank.
+const WORK_A_MODEL: usize = 10;
+const NODES_A_UNIT: usize = 4;
+const WORK_A_FACT: u64 = 3;
+/// Any table may double at the next step, and a model's facts take room too.
+const MEMORY_HEADROOM: usize = 4;
+/// When matching finds nothing, the tableau gets this many times the work since its last turn.
+const BARREN_TURN_FACTOR: u64 = 2;
 /// Until it has looked this far, matching that finds nothing just looks further.
 const NEAR_HORIZON: Distance = 64;
 
@@ -133,8 +142,7 @@ impl<'a> Ground<'a> {
                 Phase::Matching(_) => self.match_next_clause(),
                 Phase::Extending(until) => self.extend(until)?,
             }
-            // Any table may double at the next step, and a model's facts take room too.
-            if self.instances.bytes() > self.max_bytes / 4 {
+            if self.instances.bytes() > self.max_bytes / MEMORY_HEADROOM {
                 return Err(End::OutOfMemory);
             } else if self.work() > began + WORK_A_CALL {
                 break;
@@ -152,7 +160,8 @@ impl<'a> Ground<'a> {
         let literals = self.instances.solver.implicant();
         (self.models, self.facts) = (self.models + 1, literals.len());
         let closure = Closure::new(&self.instances.bank, &literals);
-        self.counters.work += (10 + self.instances.bank.len() / 4 + literals.len()) as u64;
+        self.counters.work +=
+            (WORK_A_MODEL + self.instances.bank.len() / NODES_A_UNIT + literals.len()) as u64;
         let respects_equality = !self.instances.add_violated_axioms(&closure, &literals);
         if self.matching.share == 0 {
             self.turn_to_tableau(false);
@@ -165,7 +174,7 @@ impl<'a> Ground<'a> {
     fn begin_round(&mut self, closure: Closure, literals: &[Signed]) {
         let ranking = self.matching.ranking.unwrap_or_else(|| Ranking::random(&mut self.rng));
         let facts = Facts::new(&self.instances.bank, self.top_down.signature(), closure, literals);
-        self.counters.work += 3 * facts.size() as u64;
+        self.counters.work += WORK_A_FACT * facts.size() as u64;
         let round = Round::new(facts, &self.instances, ranking, self.horizon, &mut self.rng);
         self.phase = Phase::Matching(Box::new(round));
     }
@@ -184,7 +193,11 @@ impl<'a> Ground<'a> {
     /// Solving reads every instance, so the tableau's turns grow with its cost.
     fn turn_to_tableau(&mut self, is_matching_fruitful: bool) {
         let (spent, share) = (self.work() - self.paused_at, u64::from(self.matching.share));
-        let turn = if is_matching_fruitful { spent * (100 - share) / share } else { 2 * spent };
+        let turn = if is_matching_fruitful {
+            spent * (100 - share) / share
+        } else {
+            BARREN_TURN_FACTOR * spent
+        };
         self.phase = Phase::Extending(self.work() + turn);
     }
 

@@ -17,6 +17,8 @@ pub const GUESS: Distance = 32;
 pub const GUESSES: usize = 4;
 /// The cost of each open literal after the first.
 pub const SPLIT: Distance = 4;
+/// Divides the cost of an instance of a goal clause.
+const GOAL_DISCOUNT: Distance = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Ranking {
@@ -64,5 +66,5 @@ pub fn least_base(clause: &Clause) -> Distance {
 /// Of an instance, from the greatest distance of what it matched and from its own cost. The past
 /// counts half, so that long chains of cheap steps stay within reach.
 pub fn distance(clause: &Clause, base: Distance, cost: Distance) -> Distance {
-    base / 2 + if clause.from_goal { cost / 4 } else { cost }
+    base / 2 + if clause.from_goal { cost / GOAL_DISCOUNT } else { cost }
 }

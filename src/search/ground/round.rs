@@ -8,10 +8,15 @@ use super::matching::Matcher;
 use super::ranking::{Distance, Ranking};
 use super::shortlist::{Proposal, Shortlist};
 
+/// A round adds up to this many instances, and one more for every few that there are.
 const LEAST_WANTED: usize = 48;
-/// Matching one clause may take this much work, and some more for each fact.
+const INSTANCES_AN_ADDITION: usize = 4;
+/// Matching one clause may take this many ticks, and some more for each fact.
 const LEAST_BUDGET: u64 = 2000;
 const BUDGET_A_FACT: u64 = 3;
+/// The work of setting a matcher up, and the rate at which its ticks count as work.
+const WORK_A_CLAUSE: u64 = 2;
+const TICKS_A_UNIT: u64 = 2;
 
 pub struct Round {
     facts: Facts,
@@ -32,7 +37,7 @@ impl Round {
     ) -> Self {
         let mut unmatched: Vec<_> = (0..instances.clauses.len()).collect();
         rng.shuffle(&mut unmatched);
-        let wanted = LEAST_WANTED + instances.len() / 4;
+        let wanted = LEAST_WANTED + instances.len() / INSTANCES_AN_ADDITION;
         Self { facts, ranking, unmatched, shortlist: Shortlist::new(wanted, horizon) }
     }
 
@@ -42,7 +47,7 @@ impl Round {
             (self.unmatched.pop()?, LEAST_BUDGET + BUDGET_A_FACT * self.facts.size() as u64);
         let matcher =
             Matcher::new(&self.facts, instances, clause, self.ranking, &mut self.shortlist);
-        Some(2 + matcher.run(budget) / 2)
+        Some(WORK_A_CLAUSE + matcher.run(budget) / TICKS_A_UNIT)
     }
 
     /// Adds the instances, best first, and returns the horizon for the next round.
