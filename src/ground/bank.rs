@@ -8,7 +8,18 @@ use hashbrown::HashTable;
 use crate::logic::{Atom, Literal, Symbol, Term, Variable};
 
 /// A head applied to earlier nodes: a term, an atom, or whatever else a caller wants numbered.
-pub type NodeId = u32;
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct NodeId(u32);
+
+impl NodeId {
+    pub fn new(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
 
 const NONE: u32 = u32::MAX;
 
@@ -64,7 +75,7 @@ pub struct Bank {
 }
 
 pub(super) fn hash(head: Symbol, arguments: impl IntoIterator<Item = NodeId>) -> u32 {
-    let mix = |state: u64, word: u32| spread(word ^ (state >> 32) as u32);
+    let mix = |state: u64, node: NodeId| spread(node.0 ^ (state >> 32) as u32);
     (arguments.into_iter().fold(spread(head.0), mix) >> 32) as u32
 }
 
@@ -81,6 +92,11 @@ impl Bank {
         self.nodes.len()
     }
 
+    /// Oldest first, so that each follows its arguments.
+    pub fn nodes(&self) -> impl DoubleEndedIterator<Item = NodeId> + use<> {
+        (0..self.nodes.len() as u32).map(NodeId)
+    }
+
     pub fn bytes(&self) -> usize {
         size_of::<Node>() * self.nodes.capacity()
             + size_of::<NodeId>() * (self.arguments.capacity() + self.propositions.capacity())
@@ -88,11 +104,11 @@ impl Bank {
     }
 
     pub fn head(&self, node: NodeId) -> Symbol {
-        self.nodes[node as usize].head
+        self.nodes[node.index()].head
     }
 
     pub fn arguments(&self, node: NodeId) -> &[NodeId] {
-        let Node { first_argument, arity, .. } = self.nodes[node as usize];
+        let Node { first_argument, arity, .. } = self.nodes[node.index()];
         &self.arguments[first_argument as usize..][..arity as usize]
     }
 
@@ -124,7 +140,7 @@ impl Bank {
     #[inline]
     pub fn add(&mut self, head: Symbol, arguments: &[NodeId]) -> NodeId {
         self.find_or_hash(head, arguments).unwrap_or_else(|hash| {
-            let node = self.nodes.len() as NodeId;
+            let node = NodeId::new(self.nodes.len());
             let (first_argument, arity) = (self.arguments.len() as u32, arguments.len() as u32);
             self.nodes.push(Node { head, first_argument, arity, proposition: NONE });
             self.arguments.extend_from_slice(arguments);
@@ -135,7 +151,7 @@ impl Bank {
 
     /// Numbers `atom` as a proposition, unless it is one already.
     pub fn signed(&mut self, atom: NodeId, positive: bool) -> Signed {
-        let proposition = &mut self.nodes[atom as usize].proposition;
+        let proposition = &mut self.nodes[atom.index()].proposition;
         if *proposition == NONE {
             *proposition = self.propositions.len() as u32;
             self.propositions.push(atom);
@@ -144,7 +160,7 @@ impl Bank {
     }
 
     pub fn find_signed(&self, atom: NodeId, positive: bool) -> Option<Signed> {
-        let proposition = self.nodes[atom as usize].proposition;
+        let proposition = self.nodes[atom.index()].proposition;
         (proposition != NONE).then(|| Signed::new(proposition as usize, positive))
     }
 

@@ -47,17 +47,17 @@ impl Closure {
     pub fn new(bank: &Bank, literals: &[Signed]) -> Self {
         let alone =
             |node| Member { class: node, next: node, class_size: 1, edge: None, latest_use: NONE };
-        let mut members: Vec<_> = (0..bank.len() as NodeId).map(alone).collect();
+        let mut members: Vec<_> = bank.nodes().map(alone).collect();
         let (mut uses, mut is_relevant) = (Vec::new(), vec![false; bank.len()]);
-        literals.iter().for_each(|&literal| is_relevant[bank.atom(literal) as usize] = true);
-        for parent in (0..bank.len() as NodeId).rev() {
-            if !is_relevant[parent as usize] {
+        literals.iter().for_each(|&literal| is_relevant[bank.atom(literal).index()] = true);
+        for parent in bank.nodes().rev() {
+            if !is_relevant[parent.index()] {
                 continue;
             }
             for &argument in bank.arguments(parent) {
-                is_relevant[argument as usize] = true;
+                is_relevant[argument.index()] = true;
                 if bank.head(parent) != Bank::EQUALS {
-                    let latest = &mut members[argument as usize].latest_use;
+                    let latest = &mut members[argument.index()].latest_use;
                     uses.push(Use { parent, previous: mem::replace(latest, uses.len() as u32) });
                 }
             }
@@ -80,7 +80,7 @@ impl Closure {
                     explanation.explain(vec![(left, right)]);
                 }
             } else {
-                let other = *first_in_class[self.class(atom) as usize].get_or_insert(literal);
+                let other = *first_in_class[self.class(atom).index()].get_or_insert(literal);
                 if other.is_positive() != literal.is_positive() {
                     let other_atom = explanation.bank.atom(other);
                     let arguments = explanation.congruence(other_atom, atom, &[!other, !literal]);
@@ -97,15 +97,15 @@ impl Closure {
 
     /// Whether `node` occurs in the literals.
     pub fn is_relevant(&self, node: NodeId) -> bool {
-        self.is_relevant[node as usize]
+        self.is_relevant[node.index()]
     }
 
     pub fn class(&self, node: NodeId) -> NodeId {
-        self.members[node as usize].class
+        self.members[node.index()].class
     }
 
     fn member(&mut self, node: NodeId) -> &mut Member {
-        &mut self.members[node as usize]
+        &mut self.members[node.index()]
     }
 
     fn merge(&mut self, bank: &Bank, equations: impl Iterator<Item = (NodeId, NodeId)>) {
@@ -115,13 +115,13 @@ impl Closure {
             if self.class(small) == self.class(large) {
                 continue;
             }
-            let size = |node| self.members[self.class(node) as usize].class_size;
+            let size = |node| self.members[self.class(node).index()].class_size;
             if size(small) > size(large) {
                 mem::swap(&mut small, &mut large);
             }
             self.add_edge(small, large, cause);
             let next =
-                |&node: &NodeId| Some(self.members[node as usize].next).filter(|&n| n != small);
+                |&node: &NodeId| Some(self.members[node.index()].next).filter(|&n| n != small);
             moved.extend(successors(Some(small), next));
             let class = self.class(large);
             moved.iter().for_each(|&node| self.member(node).class = class);
@@ -142,7 +142,7 @@ impl Closure {
     /// The one node that stands for all those with this head and these classes of arguments.
     fn twin(&mut self, bank: &Bank, node: NodeId, classes: &mut Vec<NodeId>) -> NodeId {
         let Self { members, shapes, .. } = self;
-        let classes_of = |node| bank.arguments(node).iter().map(|&a| members[a as usize].class);
+        let classes_of = |node| bank.arguments(node).iter().map(|&a| members[a.index()].class);
         classes.clear();
         classes.extend(classes_of(node));
         bank.find(bank.head(node), classes).unwrap_or_else(|| {
@@ -166,7 +166,7 @@ impl Closure {
 
     /// The edges that lead from one node to another of its class.
     fn path(&self, from: NodeId, to: NodeId) -> Vec<(NodeId, NodeId, Cause)> {
-        let edge = |node: NodeId| self.members[node as usize].edge;
+        let edge = |node: NodeId| self.members[node.index()].edge;
         let step = |node| edge(node).map(|(above, cause)| (node, above, cause));
         let to_root = |node| successors(step(node), |edge| step(edge.1)).collect::<Vec<_>>();
         let (mut up, mut down) = (to_root(from), to_root(to));

@@ -48,18 +48,17 @@ impl Facts {
     /// `closure` must be that of `literals`, and have no conflict with them.
     pub fn new(bank: &Bank, signature: &Signature, closure: Closure, literals: &[Signed]) -> Self {
         let mut is_true = vec![false; bank.len()];
-        literals.iter().for_each(|&it| is_true[bank.atom(it) as usize] = it.is_positive());
+        literals.iter().for_each(|&it| is_true[bank.atom(it).index()] = it.is_positive());
         let (mut shapes, mut nodes, mut entries) = (Bank::default(), Vec::new(), Vec::new());
         let (mut universe, mut is_met) =
             (vec![Vec::new(); signature.sorts().len()], vec![false; bank.len()]);
         let mut classes = Vec::new();
-        for node in (0..bank.len() as NodeId).filter(|&node| closure.is_relevant(node)) {
+        for node in bank.nodes().filter(|&node| closure.is_relevant(node)) {
             let (head, truth, class) =
-                (bank.head(node), is_true[node as usize], closure.class(node));
+                (bank.head(node), is_true[node.index()], closure.class(node));
             classes.clear();
             classes.extend(bank.arguments(node).iter().map(|&argument| closure.class(argument)));
-            if head == Bank::EQUALS && truth || (shapes.add(head, &classes) as usize) < nodes.len()
-            {
+            if head == Bank::EQUALS && truth || shapes.add(head, &classes).index() < nodes.len() {
                 continue;
             }
             nodes.push((node, truth));
@@ -72,7 +71,7 @@ impl Facts {
                 && let Some(sort) = signature[head].result
             {
                 list(Place::Class(class));
-                if !std::mem::replace(&mut is_met[class as usize], true) {
+                if !std::mem::replace(&mut is_met[class.index()], true) {
                     universe[sort.index()].push(node);
                 }
             }
@@ -84,7 +83,7 @@ impl Facts {
         for list in lists.values_mut() {
             (*list, used) = ((used, 0), used + list.1);
         }
-        let mut members = vec![0; entries.len()];
+        let mut members = vec![NodeId::default(); entries.len()];
         for (key, node) in entries {
             let list = lists.get_mut(&key).expect("it has been counted");
             members[(list.0 + list.1) as usize] = node;
@@ -103,7 +102,7 @@ impl Facts {
 
     /// The node with this head and these classes of arguments, and its truth.
     pub fn find(&self, head: Symbol, classes: &[NodeId]) -> Option<(NodeId, bool)> {
-        self.shapes.find(head, classes).map(|shape| self.nodes[shape as usize])
+        self.shapes.find(head, classes).map(|shape| self.nodes[shape.index()])
     }
 
     /// Oldest first.

@@ -1,6 +1,6 @@
 //! Reads the clause copies of a tableau as ground instances.
 
-use super::instances::Instances;
+use super::instances::{InstanceId, Instances};
 use super::ranking::{self, Distance};
 use crate::ground::{Bank, NodeId};
 use crate::logic::{Sort, Symbol};
@@ -19,7 +19,7 @@ struct Value {
 struct ClauseCopy {
     clause: ClauseId,
     first_variable: Variable,
-    latest_instance: Option<NodeId>,
+    latest_instance: Option<InstanceId>,
 }
 
 #[derive(Default)]

@@ -8,6 +8,10 @@ use crate::logic::{ClauseSet, Instance, Sort, Symbol, Variable};
 /// For a new one, besides a unit for each of its clause's symbols and variables.
 const WORK_AN_INSTANCE: u64 = 4;
 
+/// Instances are numbered in the order of their arrival.
+#[derive(Clone, Copy)]
+pub struct InstanceId(NodeId);
+
 pub struct Instances {
     pub clauses: Vec<Clause>,
     /// The first nodes are the *anchors*: one for each sort, which stands for any variable that is
@@ -49,7 +53,7 @@ impl Instances {
     }
 
     pub fn anchor(sort: Sort) -> NodeId {
-        sort.0
+        NodeId::new(sort.index())
     }
 
     pub fn has_sort(&self, term: NodeId, sort: Sort) -> bool {
@@ -70,15 +74,15 @@ impl Instances {
         self.bank.bytes() + self.known.bytes() + self.solver.bytes() + distances
     }
 
-    pub fn values(&self, instance: NodeId) -> &[NodeId] {
-        self.known.arguments(instance)
+    pub fn values(&self, instance: InstanceId) -> &[NodeId] {
+        self.known.arguments(instance.0)
     }
 
     /// Gives the model an instance, unless it has had it, and returns the instance's number.
-    pub fn add(&mut self, clause: usize, values: &[NodeId], distance: Distance) -> NodeId {
+    pub fn add(&mut self, clause: usize, values: &[NodeId], distance: Distance) -> InstanceId {
         let Self { clauses, bank, stack, literals, .. } = self;
         let before = self.known.len();
-        let instance = self.known.add(Symbol(clause as u32), values);
+        let instance = InstanceId(self.known.add(Symbol(clause as u32), values));
         self.work += 1;
         if self.known.len() == before {
             return instance;
@@ -96,7 +100,7 @@ impl Instances {
         }
         self.distances.resize(bank.len(), distance);
         if !is_valid {
-            self.solver.add_premise(literals, instance);
+            self.solver.add_premise(literals, instance.0.index() as u32);
         }
         instance
     }
@@ -115,15 +119,17 @@ impl Instances {
         let clauses = self.solver.clauses();
         let used = clauses.ancestors(empty).map(|clause| clauses.justification(clause));
         let instance = |justification: &Justification| match *justification {
-            Justification::Premise(instance) => Some(self.read(instance)),
+            Justification::Premise(number) => {
+                Some(self.read(InstanceId(NodeId::new(number as usize))))
+            }
             _ => None,
         };
         used.filter_map(instance).collect()
     }
 
-    fn read(&self, instance: NodeId) -> Instance {
+    fn read(&self, instance: InstanceId) -> Instance {
         let values = self.values(instance).iter().map(|&value| self.bank.term(value)).collect();
-        Instance { clause: self.known.head(instance).index(), values }
+        Instance { clause: self.known.head(instance.0).index(), values }
     }
 }
 

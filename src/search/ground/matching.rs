@@ -92,7 +92,7 @@ impl<'a> Matcher<'a> {
             handicap: ranking.handicap(clause.remoteness, clause.instances),
             ticks: 0,
             budget: 0,
-            values: vec![0; clause.sorts.len()],
+            values: vec![NodeId::default(); clause.sorts.len()],
             seen: FnvHashSet::default(),
             obligations: Vec::new(),
             loose: Vec::new(),
@@ -162,14 +162,14 @@ impl<'a> Matcher<'a> {
 
     fn bind(&mut self, variable: usize, term: NodeId, state: State) {
         self.values[variable] = term;
-        let base = state.base.max(self.instances.distances[term as usize]);
+        let base = state.base.max(self.instances.distances[term.index()]);
         self.search(State { bound: state.bound | 1 << variable, base, ..state });
     }
 
     fn match_each(&mut self, pattern: &'a Application, nodes: &[NodeId], state: State) {
         let (before, Instances { bank, distances, .. }) = (self.obligations.len(), self.instances);
         for &node in nodes {
-            let state = State { base: state.base.max(distances[node as usize]), ..state };
+            let state = State { base: state.base.max(distances[node.index()]), ..state };
             let pairs = pattern.arguments.iter().zip(bank.arguments(node).iter().copied());
             self.obligations.extend(pairs.rev());
             self.search(state);
@@ -345,7 +345,7 @@ impl<'a> Matcher<'a> {
         let known = if holds {
             Some((0, true))
         } else {
-            self.find(atom).map(|(node, truth)| (self.instances.distances[node as usize], truth))
+            self.find(atom).map(|(node, truth)| (self.instances.distances[node.index()], truth))
         };
         match known {
             Some((_, truth)) if truth == *positive => Truth::True,
