@@ -6,16 +6,16 @@
 //! Invariants: a variable is bound exactly when it is on the trail, no binding is cyclic, and a
 //! variable from an earlier step is never bound to a younger one.
 
+mod positions;
+mod unify;
+
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use fnv::FnvHashSet;
+pub use positions::Position;
+use unify::Pairs;
 
 use crate::logic::Symbol;
-
-/// Shared bindings can make terms exponentially large, so a unification that has met this many
-/// pairs of applications begins to remember them.
-const PAIRS_BEFORE_MEMO: u32 = 256;
 
 /// A variable of the tableau. Greater is younger.
 pub type Variable = u32;
@@ -69,9 +69,6 @@ impl Node {
     }
 }
 
-/// An application within a stored term, by its rank in preorder. The term itself is at 0.
-pub type Position = u32;
-
 #[derive(Clone, Default)]
 pub struct Terms {
     nodes: Vec<Node>,
@@ -82,11 +79,9 @@ pub struct Terms {
     trail: Vec<Variable>,
     /// For each variable, the latest occurs check that looked through its binding.
     visits: Vec<u64>,
+    /// The number of occurs checks so far.
     checks: u64,
-    /// The pairs of applications that the latest unification met, and those that it remembered.
-    pairs_met: u32,
-    pairs: FnvHashSet<(Term, Term)>,
-    /// Counts the applications that walks through bindings have met.
+    pairs: Pairs,
     effort: Effort,
 }
 
@@ -133,6 +128,7 @@ impl Terms {
         &self.trail[mark.trail as usize..]
     }
 
+    /// How many applications the walks through bindings have met.
     pub fn effort(&self) -> u64 {
         self.effort.0.load(Relaxed)
     }
@@ -257,182 +253,5 @@ impl Terms {
                     && self.arguments(term).any(|it| self.any_variable(it, limit, test))
             }
         }
-    }
-
-    /// A failure may leave bindings behind, to be undone by the caller.
-    #[inline]
-    pub fn unify(&mut self, left: Term, right: Term) -> bool {
-        self.pairs_met = 0;
-        self.unify_parts(left, right)
-    }
-
-    #[inline]
-    fn unify_parts(&mut self, left: Term, right: Term) -> bool {
-        let (left, right) = (self.resolve(left), self.resolve(right));
-        match (left.as_variable(), right.as_variable()) {
-            _ if left == right => true,
-            (Some(x), Some(y)) => {
-                self.bind(x.max(y), Term::variable(x.min(y)));
-                true
-            }
-            (Some(x), None) => self.bind_unless_cyclic(x, right),
-            (None, Some(y)) => self.bind_unless_cyclic(y, left),
-            (None, None) => self.unify_applications(left, right),
-        }
-    }
-
-    /// Like [`Self::unify`], where `pattern` belongs to the clause copy that has just been made and
-    /// starts at `copy`. Until one of its variables has been met it can be in no cycle, which
-    /// spares most occurs checks.
-    #[inline]
-    pub fn unify_with_copy(&mut self, term: Term, pattern: Term, copy: Variable) -> bool {
-        let stored = Term { node: pattern.node, offset: pattern.offset - copy };
-        self.unify_with_stored(term, stored, copy, &mut 0)
-    }
-
-    #[inline]
-    fn unify_with_stored(
-        &mut self,
-        term: Term,
-        stored: Term,
-        copy: Variable,
-        met: &mut u32,
-    ) -> bool {
-        let (term, pattern) = (self.resolve(term), stored.shifted(copy));
-        let (variable, value) = match (pattern.as_variable(), term.as_variable()) {
-            (Some(variable), _) => (variable, term),
-            (None, Some(variable)) => (variable, pattern),
-            (None, None) => return self.unify_with_stored_application(term, stored, copy, met),
-        };
-        let variables = self.variable_bits(stored);
-        let all_new = *met & variables == 0;
-        *met |= variables;
-        if all_new {
-            self.bind(variable, value);
-        }
-        all_new || self.unify(term, pattern)
-    }
-
-    fn unify_with_stored_application(
-        &mut self,
-        term: Term,
-        stored: Term,
-        copy: Variable,
-        met: &mut u32,
-    ) -> bool {
-        let (node, stored_node) = (*self.node(term), *self.node(stored));
-        node.head == stored_node.head
-            && node.slots().zip(stored_node.slots()).all(|(i, j)| {
-                let argument = self.arguments[i].shifted(term.offset);
-                self.unify_with_stored(argument, self.arguments[j], copy, met)
-            })
-    }
-
-    #[inline]
-    fn bind_unless_cyclic(&mut self, variable: Variable, application: Term) -> bool {
-        self.checks += 1;
-        let acyclic = !self.occurs_below(variable, application);
-        if acyclic {
-            self.bind(variable, application);
-        }
-        acyclic
-    }
-
-    /// Looks through each binding once, since shared ones can make a term exponentially large.
-    fn occurs_below(&mut self, variable: Variable, application: Term) -> bool {
-        let node = *self.node(application);
-        self.count_effort();
-        node.variables != 0
-            && node.slots().any(|slot| {
-                let mut term = self.arguments[slot].shifted(application.offset);
-                while let Some(other) = term.as_variable() {
-                    term = self.bindings[other as usize];
-                    if term == Term::UNBOUND {
-                        return other == variable;
-                    } else if std::mem::replace(&mut self.visits[other as usize], self.checks)
-                        == self.checks
-                    {
-                        return false;
-                    }
-                }
-                self.occurs_below(variable, term)
-            })
-    }
-
-    fn unify_applications(&mut self, left: Term, right: Term) -> bool {
-        let (left_node, right_node) = (*self.node(left), *self.node(right));
-        self.count_effort();
-        self.pairs_met += 1;
-        if self.pairs_met >= PAIRS_BEFORE_MEMO && self.has_met(left, right) {
-            return true;
-        }
-        left_node.head == right_node.head
-            && left_node.slots().zip(right_node.slots()).all(|(i, j)| {
-                let left = self.arguments[i].shifted(left.offset);
-                self.unify_parts(left, self.arguments[j].shifted(right.offset))
-            })
-    }
-
-    #[cold]
-    fn has_met(&mut self, left: Term, right: Term) -> bool {
-        if self.pairs_met == PAIRS_BEFORE_MEMO {
-            self.pairs.clear();
-        }
-        !self.pairs.insert((left, right))
-    }
-}
-
-/// Basic positions: these read terms as stored, and never look through a binding.
-impl Terms {
-    fn position_count(&self, term: Term) -> u32 {
-        if term.as_variable().is_some() { 0 } else { self.node(term).positions }
-    }
-
-    /// Visits the applications strictly below `atom`.
-    pub fn for_each_target(&self, atom: Term, visit: &mut impl FnMut(Position, Term)) {
-        self.visit_below(atom, &mut 0, visit);
-    }
-
-    fn visit_below(&self, term: Term, last: &mut Position, visit: &mut impl FnMut(Position, Term)) {
-        for argument in self.arguments(term).filter(|term| term.as_variable().is_none()) {
-            *last += 1;
-            visit(*last, argument);
-            self.visit_below(argument, last, visit);
-        }
-    }
-
-    /// The argument that holds `position`, and the position within it.
-    fn descend(&self, term: Term, position: Position) -> (usize, Position) {
-        let mut position = position - 1;
-        for (index, argument) in self.arguments(term).enumerate() {
-            match position.checked_sub(self.position_count(argument)) {
-                Some(rest) => position = rest,
-                None => return (index, position),
-            }
-        }
-        unreachable!("the position lies within the term")
-    }
-
-    pub fn at(&self, mut term: Term, mut position: Position) -> Term {
-        while position > 0 {
-            let (index, within) = self.descend(term, position);
-            (term, position) = (self.argument(term, index), within);
-        }
-        term
-    }
-
-    /// A new term with `replacement` at `position`, sharing everything off the way there.
-    pub fn replace(&mut self, term: Term, position: Position, replacement: Term) -> Term {
-        if position == 0 {
-            return replacement;
-        }
-        let (index, within) = self.descend(term, position);
-        let replaced = self.replace(self.argument(term, index), within, replacement);
-        let first = self.arguments.len();
-        for slot in self.node(term).slots() {
-            self.arguments.push(self.arguments[slot].shifted(term.offset));
-        }
-        self.arguments[first + index] = replaced;
-        self.finish_application(self.head(term), first)
     }
 }
