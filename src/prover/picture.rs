@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use crate::logic::{Print, Signature};
 use crate::proof::Proof;
-use crate::tableau::Vertex;
+use crate::tableau::{Rule, Vertex};
 
 /// Each literal is a box under its parent, captioned with the rule that was applied to it.
 pub fn of_tableau(signature: &Signature, vertices: &[Vertex]) -> String {
@@ -13,7 +13,7 @@ pub fn of_tableau(signature: &Signature, vertices: &[Vertex]) -> String {
     dot += "  root [shape=point];\n";
     for (index, Vertex { literal, parent, rule }) in vertices.iter().enumerate() {
         let literal = escape(&literal.display(signature).to_string());
-        let caption = rule.map_or("mate".into(), |rule| format!("{rule:?}"));
+        let caption = rule.map_or("mate", Rule::name);
         let parent = parent.map_or("root".into(), |parent| format!("n{parent}"));
         _ = writeln!(dot, "  n{index} [label=\"{literal}\\n{caption}\"];\n  {parent} -> n{index};");
     }

@@ -22,6 +22,7 @@ pub enum Rule {
 }
 
 impl Rule {
+    /// In the order of their discriminants.
     const ALL: [Self; 12] = [
         Self::Start,
         Self::Reflexivity,
@@ -36,6 +37,24 @@ impl Rule {
         Self::OutStrict,
         Self::OutLazy,
     ];
+
+    /// As in `docs/calculus.md`. Pictures of proofs show it, so it outlasts a renamed variant.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Start => "Start",
+            Self::Reflexivity => "Reflexivity",
+            Self::Reduction => "Reduction",
+            Self::ExtendStrict => "ExtendStrict",
+            Self::ExtendLazy => "ExtendLazy",
+            Self::RewriteGoal => "RewriteGoal",
+            Self::RewritePath => "RewritePath",
+            Self::InStrict => "InStrict",
+            Self::InLazy => "InLazy",
+            Self::InVariable => "InVariable",
+            Self::OutStrict => "OutStrict",
+            Self::OutLazy => "OutLazy",
+        }
+    }
 
     /// Whether it connects the goal to a literal of an input clause.
     pub fn has_mate(self) -> bool {
@@ -96,5 +115,18 @@ impl Action {
 
     pub fn position(self) -> Position {
         self.details >> POSITION_SHIFT
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_rules_have_the_names_that_the_manual_gives_them() {
+        let lines = include_str!("../../docs/calculus.md").lines();
+        let table = lines.skip_while(|line| !line.starts_with("| Rule |"));
+        let rows = table.skip(2).map_while(|line| line.split('|').nth(1));
+        assert_eq!(Vec::from_iter(rows.map(str::trim)), Rule::ALL.map(Rule::name));
     }
 }
