@@ -6,8 +6,11 @@ use super::matrix::LiteralId;
 use super::terms::{Position, Term, Terms};
 use crate::logic::{Signature, Sort, Symbol};
 
-/// The symbols at eight fixed places below an application's head, a byte each, after Schulz's
-/// fingerprint indexing.
+/// Two places in each fill a fingerprint's eight bytes.
+const SAMPLED_ARGUMENTS: usize = 4;
+
+/// The heads of an application's first arguments, and of the first argument of each, a byte
+/// apiece, after Schulz's fingerprint indexing.
 #[derive(Clone, Copy, Default)]
 pub struct Fingerprint {
     symbols: u64,
@@ -18,7 +21,7 @@ pub struct Fingerprint {
 impl Fingerprint {
     pub fn of(terms: &Terms, application: Term) -> Self {
         let mut fingerprint = Self::default();
-        for (index, argument) in terms.arguments(application).take(4).enumerate() {
+        for (index, argument) in terms.arguments(application).take(SAMPLED_ARGUMENTS).enumerate() {
             if let Some(argument) = fingerprint.sample(terms, 2 * index, argument)
                 && let Some(below) = terms.arguments(argument).next()
             {
@@ -71,6 +74,7 @@ impl Index {
         signature: &Signature,
         terms: &Terms,
         literals: &[Literal],
+        can_rewrite: bool,
         is_unit: impl Fn(LiteralId) -> bool,
     ) -> Self {
         let (symbols, sorts) = (signature.symbols().len(), signature.sorts().len());
@@ -82,7 +86,6 @@ impl Index {
             targets: vec![Vec::new(); symbols],
             target_heads: vec![Vec::new(); sorts],
         };
-        let can_rewrite = literals.iter().any(|literal| literal.is_equation());
         for (mate, literal) in (0..).map(LiteralId).zip(literals) {
             let entry =
                 |term, place| Entry { fingerprint: Fingerprint::of(terms, term), mate, place };

@@ -58,28 +58,29 @@ impl Matrix {
         let (mut clauses, mut literals, mut owners) = (Vec::new(), Vec::new(), Vec::new());
         let (mut constraints, mut variable_sorts) = (Vec::new(), Vec::new());
         for (id, clause) in (0..).map(ClauseId).zip(input) {
-            let before = (literals.len(), constraints.len(), variable_sorts.len());
+            let (first_literal, first_constraint, first_variable) =
+                (literals.len(), constraints.len(), variable_sorts.len());
             for literal in &clause.literals {
                 literals.push(compile_literal(&mut terms, signature, literal));
                 owners.push(id);
                 literal.atom.for_each_variable(&mut |variable| {
-                    let slot = before.2 + variable.index as usize;
+                    let slot = first_variable + variable.index as usize;
                     variable_sorts.resize(variable_sorts.len().max(slot + 1), variable.sort);
                     variable_sorts[slot] = variable.sort;
                 });
             }
-            forbid_tautologies(&terms, &literals[before.0..], &mut constraints);
+            forbid_tautologies(&terms, &literals[first_literal..], &mut constraints);
             clauses.push(Clause {
-                literals: before.0 as u32..literals.len() as u32,
-                constraints: before.1 as u32..constraints.len() as u32,
-                variables: before.2 as u32..variable_sorts.len() as u32,
+                literals: first_literal as u32..literals.len() as u32,
+                constraints: first_constraint as u32..constraints.len() as u32,
+                variables: first_variable as u32..variable_sorts.len() as u32,
             });
         }
         let is_unit = |id: LiteralId| clauses[owners[id.0 as usize].0 as usize].width() == 1;
         let can_rewrite = literals.iter().any(|literal| literal.is_equation());
         Self {
             signature: signature.clone(),
-            index: Index::new(signature, &terms, &literals, is_unit),
+            index: Index::new(signature, &terms, &literals, can_rewrite, is_unit),
             can_rewrite,
             terms,
             clauses,

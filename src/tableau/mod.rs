@@ -32,6 +32,12 @@ use branch::{Branch, BranchMark};
 use constraints::{Constraints, ConstraintsMark};
 use terms::TermsMark;
 
+// A unit of work is one action tried, or one listing of candidates. Of cheaper things, it takes
+// this many to make a unit.
+const EFFORT_A_UNIT: u64 = 4;
+const CANDIDATES_A_UNIT: u64 = 4;
+const FRAMES_A_UNIT: u64 = 4;
+
 pub struct Tableau<'a> {
     matrix: &'a Matrix,
     starts: Arc<[ClauseId]>,
@@ -49,7 +55,9 @@ pub struct Tableau<'a> {
 /// How many candidate actions have been illegal, by cause.
 #[derive(Clone, Copy, Default)]
 pub struct Failures {
+    /// They failed to connect.
     pub clashes: u64,
+    /// They connected, but broke a constraint.
     pub violations: u64,
 }
 
@@ -114,15 +122,17 @@ impl<'a> Tableau<'a> {
 
     /// A count that grows roughly with the time spent, and is the same on every run.
     pub fn work(&self) -> u64 {
-        self.work + self.terms.effort() / 4
+        self.work + self.terms.effort() / EFFORT_A_UNIT
     }
 
     pub fn failures(&self) -> Failures {
         self.failures
     }
 
+    /// A listing looks through every frame, for assumptions.
     fn charge_listing(&mut self, candidates: u32) {
-        self.work += u64::from(1 + candidates / 4) + self.branch.depth() as u64 / 4;
+        let frames = self.branch.depth() as u64;
+        self.work += 1 + u64::from(candidates) / CANDIDATES_A_UNIT + frames / FRAMES_A_UNIT;
     }
 
     pub fn mark(&self) -> Mark {

@@ -7,6 +7,8 @@ use super::{Action, ClauseId, Matrix, Rule, Tableau};
 
 /// A predicate with more pairs of opposite literals than this gets no entries for connections.
 const MAX_CONNECTIONS: usize = 400;
+/// Within this, an exponential is neither 0 nor so large that a sum of them could overflow.
+const MAX_LOGIT: f32 = 50.0;
 const NONE: u32 = u32::MAX;
 
 /// What one entry of the table is for.
@@ -37,6 +39,7 @@ pub enum Slot {
     },
 }
 
+/// The first slots of every table. [`Layout::finder`] knows them by their places.
 const MATELESS: [Slot; 5] = [
     Slot::Mateless(Rule::Reflexivity),
     Slot::Mateless(Rule::Reduction),
@@ -53,7 +56,7 @@ pub struct Layout {
     origins: Vec<u32>,
 }
 
-/// The first slots of one literal.
+/// The first slots of one literal. A lazy rule's slot follows that of its strict twin.
 #[derive(Clone, Copy)]
 struct Places {
     as_mate: u32,
@@ -155,7 +158,10 @@ impl Priors {
         let entry = |logit: f32| match logit {
             f32::NEG_INFINITY => (logit, 0.0),
             _ if logit.is_nan() => (0.0, 1.0),
-            _ => (logit.clamp(-50.0, 50.0), logit.clamp(-50.0, 50.0).exp()),
+            _ => {
+                let logit = logit.clamp(-MAX_LOGIT, MAX_LOGIT);
+                (logit, logit.exp())
+            }
         };
         Self { layout, entries: logits.into_iter().map(entry).collect() }
     }

@@ -66,7 +66,8 @@ impl Tableau<'_> {
     }
 
     /// Imposes the action's own constraints and tautology deletion, and wakes the pending ones.
-    /// The clause copy, if any, takes the next variables.
+    /// The clause copy, if any, takes the next variables. Without `KEEP` the action is only
+    /// tried, and must be undone.
     #[inline]
     pub(super) fn constrain<const KEEP: bool>(&mut self, action: Action) -> bool {
         self.work += 1;
