@@ -2,6 +2,7 @@
 
 use super::encode::{encode_premises, encode_steps, encode_tableau};
 use super::lesson::{Decision, Example, Lesson};
+use super::model::Task;
 use crate::logic::ClauseSet;
 use crate::tableau::{Action, Layout, Tableau};
 
@@ -26,7 +27,7 @@ pub fn tableau_lessons(
     remoteness: &[u32],
     mut tableau: Tableau,
     proof: &[Action],
-) -> [Lesson; 2] {
+) -> [(Task, Lesson); 2] {
     let layout = Layout::new(tableau.matrix());
     let (mut examples, mut decisions, mut choices) = (Vec::new(), Vec::new(), Vec::new());
     for &action in proof {
@@ -46,6 +47,6 @@ pub fn tableau_lessons(
     }
     let graph = || encode_steps(clause_set, remoteness, &layout.slots);
     let steps = (!decisions.is_empty()).then(|| Example { graph: graph(), decisions });
-    [examples, Vec::from_iter(steps)]
-        .map(|examples| Lesson { length: proof.len() as u32, examples })
+    let lesson = |examples| Lesson { length: proof.len() as u32, examples };
+    [(Task::Policy, lesson(examples)), (Task::Steps, lesson(Vec::from_iter(steps)))]
 }

@@ -11,6 +11,9 @@ use crate::portfolio::{Material, Strategy, Workbench};
 use crate::search::{BestFirst, End, Share};
 use crate::tableau::{Action, ClauseId, Layout, Priors, Slot, Tableau};
 
+/// The steps between two looks at the limits.
+const STRIDE: u64 = 16;
+
 /// The clauses that a proof used.
 pub struct Core {
     form: ClauseForm,
@@ -19,6 +22,7 @@ pub struct Core {
     found: Option<Closed>,
 }
 
+/// A closed tableau, as the way to make it.
 #[derive(Clone)]
 pub struct Closed {
     pub starts: Arc<[ClauseId]>,
@@ -37,8 +41,7 @@ impl Core {
         Self { form: clausification.form(), is_used, found }
     }
 
-    /// Searches best first for a tableau from these clauses alone, which is far easier than the
-    /// problem was, until the deadline or the step limit. The shortest tableau is the one taught.
+    /// The tableau that is taught is the shorter of the proof and one that is found afresh.
     pub fn lessons(&self, problem: &Problem, options: &Options) -> Vec<(Task, Lesson)> {
         let strategy = Strategy::lazy(self.form);
         let workbench = Workbench::new(problem, [strategy].into_iter(), options.setting());
@@ -51,36 +54,53 @@ impl Core {
         );
         let mut lessons = vec![(Task::Premises, premises)];
 
-        let layout = Layout::new(matrix);
-        let logits = workbench.step_logits(material, &layout);
-        let is_allowed = |slot: Slot| {
-            let origin = slot.clause(matrix).and_then(|it| prepared.origin(it.0 as usize));
-            origin.is_none_or(|origin| self.is_used[origin])
-        };
-        let logit = |(index, &slot)| match is_allowed(slot) {
-            true => logits.as_ref().map_or(0.0, |logits: &Vec<f32>| logits[index]),
-            false => f32::NEG_INFINITY,
-        };
-        let logits: Vec<_> = layout.slots.iter().enumerate().map(logit).collect();
-        let priors = Priors::new(layout, logits);
-        let may_start = |set: &Arc<[ClauseId]>| set.iter().any(|&it| is_allowed(Slot::Start(it)));
-        let again = material.start_sets().into_iter().rfind(may_start).and_then(|starts| {
-            let actions = close(Tableau::new(matrix, starts.clone()), &strategy, &priors, options)?;
-            Some(Closed { starts, actions })
-        });
+        let again = self.prove_again(&workbench, &strategy, options);
         let shortest =
             again.into_iter().chain(self.found.clone()).min_by_key(|it| it.actions.len());
         if let Some(Closed { starts, actions }) = shortest {
             let (clauses, remoteness) = (&prepared.clause_set, &prepared.remoteness);
             let empty = Tableau::new(matrix, starts);
-            let found = guidance::tableau_lessons(clauses, remoteness, empty, &actions);
-            lessons.extend([Task::Policy, Task::Steps].into_iter().zip(found));
+            lessons.extend(guidance::tableau_lessons(clauses, remoteness, empty, &actions));
         }
         lessons.retain(|(_, lesson)| !lesson.examples.is_empty());
         lessons
     }
+
+    /// Searches best first from these clauses alone, which is far easier than the problem was.
+    fn prove_again(
+        &self,
+        workbench: &Workbench,
+        strategy: &Strategy,
+        options: &Options,
+    ) -> Option<Closed> {
+        let material = workbench.material(strategy);
+        let priors = self.priors(workbench, material);
+        let may_start =
+            |set: &Arc<[ClauseId]>| set.iter().any(|&it| self.allows(material, Slot::Start(it)));
+        let starts = material.start_sets().into_iter().rfind(may_start)?;
+        let empty = Tableau::new(&material.matrix, starts.clone());
+        Some(Closed { starts, actions: close(empty, strategy, &priors, options)? })
+    }
+
+    /// The network's, if there is one, but with every other clause forbidden.
+    fn priors(&self, workbench: &Workbench, material: &Material) -> Priors {
+        let layout = Layout::new(&material.matrix);
+        let learned = workbench.step_logits(material, &layout);
+        let logit = |(index, &slot): (usize, &Slot)| match self.allows(material, slot) {
+            true => learned.as_ref().map_or(0.0, |logits| logits[index]),
+            false => f32::NEG_INFINITY,
+        };
+        let logits: Vec<_> = layout.slots.iter().enumerate().map(logit).collect();
+        Priors::new(layout, logits)
+    }
+
+    fn allows(&self, Material { prepared, matrix, .. }: &Material, slot: Slot) -> bool {
+        let origin = slot.clause(matrix).and_then(|it| prepared.origin(it.0 as usize));
+        origin.is_none_or(|origin| self.is_used[origin])
+    }
 }
 
+/// Gives up at the deadline or the step limit.
 fn close(
     tableau: Tableau,
     strategy: &Strategy,
@@ -93,7 +113,7 @@ fn close(
     while options.deadline.is_none_or(|deadline| Instant::now() < deadline)
         && options.step_limit.is_none_or(|limit| search.counters().steps < limit)
     {
-        match search.advance(16) {
+        match search.advance(STRIDE) {
             Ok(()) => {}
             Err(End::Closed(actions)) => return Some(actions),
             Err(_) => break,
