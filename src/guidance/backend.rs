@@ -1,13 +1,13 @@
 //! Where the policy runs: on the GPU whenever that works, and on the CPU before and after.
 
-use std::thread;
-
 use crossbeam::channel::{self, Receiver};
 use log::Level;
 
+use super::background;
 use super::graph::Graph;
 use super::network::{GpuError, Network, Weights};
 
+/// The driver is foreign code, so it gets the usual stack of a main thread.
 const DRIVER_STACK_BYTES: usize = 8 << 20;
 
 /// Where the policy network runs.
@@ -28,6 +28,7 @@ pub enum Guidance {
 pub struct Backends {
     cpu: Network,
     gpu: Option<Network>,
+    /// Brings the GPU once it has started in the background.
     arriving: Receiver<Network>,
     /// How loudly to report a GPU that fails once started.
     severity: Level,
@@ -40,7 +41,7 @@ impl Backends {
         if guidance == Guidance::Auto {
             // A driver can take longer to start than most proofs take to find.
             let weights = weights.clone();
-            spawn(DRIVER_STACK_BYTES, move || match Network::cuda(&weights) {
+            background::spawn(DRIVER_STACK_BYTES, move || match Network::cuda(&weights) {
                 Ok(network) => _ = deliver.send(network),
                 Err(error) => log::info!("{error}"),
             });
@@ -65,18 +66,5 @@ impl Backends {
 
     pub fn name(&self) -> &'static str {
         self.gpu.as_ref().unwrap_or(&self.cpu).name()
-    }
-}
-
-pub fn spawn(stack_bytes: usize, work: impl FnOnce() + Send + 'static) {
-    let builder = thread::Builder::new().name("evaluator".into()).stack_size(stack_bytes);
-    let spawned = builder.spawn(|| {
-        // On a busy machine the search matters more. Only Linux has a priority for each thread.
-        #[cfg(target_os = "linux")]
-        let _ = rustix::process::setpriority_process(None, 19);
-        work();
-    });
-    if let Err(error) = spawned {
-        log::warn!("a thread for the network would not start: {error}");
     }
 }

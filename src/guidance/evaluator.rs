@@ -8,7 +8,8 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use crossbeam::channel::{self, Receiver, Sender};
 
-use super::backend::{Backends, Guidance, spawn};
+use super::backend::{Backends, Guidance};
+use super::background;
 use super::encode::encode_tableau;
 use super::graph::Graph;
 use super::model::{Model, Task};
@@ -47,7 +48,8 @@ struct News {
 pub struct Guide {
     matrix: Arc<Matrix>,
     requests: Sender<Request>,
-    replies: (Sender<Policy>, Receiver<Policy>),
+    reply_to: Sender<Policy>,
+    replies: Receiver<Policy>,
     in_flight: usize,
 }
 
@@ -64,7 +66,8 @@ impl Evaluator {
 
     pub fn guide(&self, matrix: &Arc<Matrix>) -> Guide {
         let (matrix, requests) = (matrix.clone(), self.requests().clone());
-        Guide { matrix, requests, replies: channel::bounded(QUERIES_IN_FLIGHT), in_flight: 0 }
+        let (reply_to, replies) = channel::bounded(QUERIES_IN_FLIGHT);
+        Guide { matrix, requests, reply_to, replies, in_flight: 0 }
     }
 
     fn requests(&self) -> &Sender<Request> {
@@ -72,7 +75,7 @@ impl Evaluator {
             let (requests, inbox) = channel::unbounded();
             let (guidance, model) = (self.guidance, self.model.clone());
             let reporter = Reporter(self.news.clone());
-            spawn(STACK_BYTES, move || {
+            background::spawn(STACK_BYTES, move || {
                 let (news, backends) =
                     (&reporter.0, Backends::new(guidance, model.weights(Task::Policy)));
                 _ = news.start.set(backends.as_ref().map(drop).map_err(GpuError::to_string));
@@ -112,7 +115,7 @@ impl Drop for Reporter {
 impl Guide {
     /// Hands the search a finished policy, if there is one, and the thread its next nodes.
     pub fn exchange(&mut self, search: &mut BestFirst) {
-        if let Ok(policy) = self.replies.1.try_recv() {
+        if let Ok(policy) = self.replies.try_recv() {
             self.in_flight -= 1;
             search.annotate(policy);
         }
@@ -120,7 +123,7 @@ impl Guide {
             && let Some(query) = search.query()
         {
             let (matrix, starts) = (self.matrix.clone(), search.starts().clone());
-            let reply_to = self.replies.0.clone();
+            let reply_to = self.reply_to.clone();
             _ = self.requests.send(Request { matrix, starts, query, reply_to });
             self.in_flight += 1;
         }
@@ -159,6 +162,8 @@ impl Batch {
     }
 }
 
+/// Answers requests until nobody can send one. A tableau is kept while they concern the same
+/// matrix, and the next batch is encoded while a GPU evaluates this one.
 fn serve(mut backends: Backends, inbox: Receiver<Request>, news: &News) {
     let mut waiting = None;
     while let Some(first) = waiting.take().or_else(|| inbox.recv().ok()) {
@@ -215,7 +220,7 @@ mod tests {
                     guide.exchange(&mut guided);
                     if guide.in_flight > 0 && generator.rng.usize(..8) == 0 {
                         let mut arrival = channel::Select::new();
-                        arrival.recv(&guide.replies.1);
+                        arrival.recv(&guide.replies);
                         arrival.ready();
                     }
                 }
@@ -240,8 +245,8 @@ mod tests {
         let mut search = search(&matrix, &starts);
         search.advance(1).unwrap();
         guide.exchange(&mut search);
-        drop(std::mem::replace(&mut guide.replies.0, channel::bounded(1).0));
-        assert!(guide.replies.1.recv().is_err());
+        drop(std::mem::replace(&mut guide.reply_to, channel::bounded(1).0));
+        assert!(guide.replies.recv().is_err());
         guide.exchange(&mut search);
         assert!(matches!(search.advance(10), Err(End::Closed(_))));
     }

@@ -2,6 +2,7 @@
 //! beside the search.
 
 mod backend;
+mod background;
 mod encode;
 mod evaluator;
 mod graph;

@@ -28,7 +28,11 @@ impl Task {
 
     /// That of its tensors, and of its folder of examples.
     pub fn name(self) -> &'static str {
-        ["policy", "steps", "premises"][self as usize]
+        match self {
+            Self::Policy => "policy",
+            Self::Steps => "steps",
+            Self::Premises => "premises",
+        }
     }
 }
 

@@ -5,6 +5,8 @@ use crate::guidance::tensors::{FormatError, Reader};
 
 /// The number of channels is a multiple of this, so that no back end handles part of a vector.
 pub const LANES: usize = 16;
+/// An allowance for a node's adjacency lists and numbering.
+const PLAN_BYTES_A_NODE: usize = 128;
 
 /// A network's parameters, with batch normalisation fused into the linear maps.
 #[derive(Clone)]
@@ -45,9 +47,9 @@ impl Weights {
         })
     }
 
-    /// What a pass takes: two rows of features, and the adjacency lists.
+    /// What a pass takes: two rows of features, and the plan.
     pub(crate) fn bytes_a_node(&self) -> usize {
-        2 * size_of::<f32>() * self.channels + 128
+        2 * size_of::<f32>() * self.channels + PLAN_BYTES_A_NODE
     }
 }
 
