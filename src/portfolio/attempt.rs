@@ -11,7 +11,7 @@ use super::engine::Search;
 use super::predictor;
 use super::schedule::Entrant;
 use super::strategy::Engine;
-use super::trace::{self, Ending, Times, Trace, Tracer, Traits, WORK_A_REPORT};
+use super::trace::{self, Ending, Trace, Tracer, Traits, WORK_A_REPORT};
 use super::workbench::{Material, Workbench};
 use crate::guidance::Evaluator;
 use crate::prepare::Lemmas;
@@ -30,14 +30,13 @@ pub struct Attempt<'a> {
     max_bytes: usize,
     rng: Rng,
     stage: Stage<'a>,
-    /// The start clauses of the present search come last, after those for when it has run out.
+    /// A stack: the present search starts from the top set, which is popped when it runs out.
     start_sets: Vec<Arc<[ClauseId]>>,
     /// Those of the stages before this one.
     earlier: Counters,
     has_discarded: bool,
     tracer: Tracer,
     traits: OnceCell<Traits>,
-    times: Times,
 }
 
 enum Stage<'a> {
@@ -58,7 +57,6 @@ impl<'a> Attempt<'a> {
                 workbench, material, starts, entrant, max_bytes, &mut rng,
             )))
         };
-        let (earlier, has_discarded) = (Counters::default(), false);
         Self {
             material,
             workbench,
@@ -67,11 +65,10 @@ impl<'a> Attempt<'a> {
             rng,
             stage,
             start_sets,
-            earlier,
-            has_discarded,
-            tracer: Tracer::new(workbench.setting.saves_traces),
+            earlier: Counters::default(),
+            has_discarded: false,
+            tracer: Tracer::new(workbench.setting.saves_traces, began.elapsed()),
             traits: OnceCell::new(),
-            times: Times { preparing: began.elapsed(), ..Times::default() },
         }
     }
 
@@ -86,7 +83,7 @@ impl<'a> Attempt<'a> {
             Stage::Search(search) => &mut **search,
             Stage::Lemmas(lemmas) => {
                 self.earlier.steps += 1;
-                let wants_more = lemmas.work() / 1_000_000 < strategy.lemmas
+                let wants_more = strategy.wants_lemmas_after(lemmas.work())
                     && lemmas.bytes() < self.max_bytes / 2;
                 if !(wants_more && lemmas.step()) {
                     self.material = self.workbench.material_with(strategy, lemmas);
@@ -158,15 +155,15 @@ impl<'a> Attempt<'a> {
 
     /// Counts the time of the latest steps, and makes the reports that have fallen due.
     pub fn report(&mut self, time: Duration) {
-        self.times.searching += time;
+        self.tracer.count_search_time(time);
         let counters = self.counters();
         if self.tracer.is_due(counters.work) {
-            self.tracer.report(&counters, &self.readings(), self.times);
+            self.tracer.report(&counters, &self.readings());
         }
     }
 
     pub fn time(&self) -> Duration {
-        self.times.preparing + self.times.searching
+        self.tracer.time()
     }
 
     /// No turn ends sooner.
@@ -186,7 +183,7 @@ impl<'a> Attempt<'a> {
     /// None unless traces are saved.
     pub fn trace(&self, ending: Ending) -> Option<Trace> {
         let (strategy, work) = (&self.entrant.strategy, self.counters().work);
-        let trace = || self.tracer.trace(strategy, self.traits(), work, self.times, ending);
+        let trace = || self.tracer.trace(strategy, self.traits(), work, ending);
         self.workbench.setting.saves_traces.then(trace)
     }
 

@@ -11,6 +11,11 @@ use crate::guidance::{Evaluator, Guide};
 use crate::search::{Backtracker, BestFirst, Counters, DepthFirst, End, Ground, Readings};
 use crate::tableau::{ClauseId, Tableau};
 
+// The most steps between two looks at the clock: the dearer an engine's step, the fewer.
+const BEST_FIRST_STRIDE: u64 = 16;
+const DEPTH_FIRST_STRIDE: u64 = 256;
+const GROUND_STRIDE: u64 = 64;
+
 pub enum Search<'a> {
     BestFirst(BestFirst<'a>, Option<Guide>),
     DepthFirst(DepthFirst<'a>),
@@ -29,10 +34,12 @@ impl<'a> Search<'a> {
         let tableau = Tableau::new(&material.matrix, starts.clone());
         match strategy.engine {
             Engine::BestFirst => {
-                // Discarding takes some room of its own.
+                // A quarter is left for the tables that discarding makes.
                 let max_bytes = if strategy.limited { max_bytes / 4 * 3 } else { max_bytes };
                 let mut search = BestFirst::new(tableau, strategy.lambda, max_bytes, share);
-                workbench.priors(material).into_iter().for_each(|priors| search.follow(priors));
+                if let Some(priors) = workbench.priors(material) {
+                    search.follow(priors);
+                }
                 Self::BestFirst(search, None)
             }
             Engine::DepthFirst => {
@@ -52,13 +59,13 @@ impl<'a> Search<'a> {
     /// Takes up to `budget` steps, and no more than fit between two looks at the clock.
     pub fn advance(&mut self, budget: u64) -> Result<(), End> {
         match self {
-            Self::BestFirst(search, _) => search.advance(budget.min(16)),
-            Self::DepthFirst(search) => search.advance(budget.min(256)),
-            Self::Ground(search) => search.advance(budget.min(64)),
+            Self::BestFirst(search, _) => search.advance(budget.min(BEST_FIRST_STRIDE)),
+            Self::DepthFirst(search) => search.advance(budget.min(DEPTH_FIRST_STRIDE)),
+            Self::Ground(search) => search.advance(budget.min(GROUND_STRIDE)),
         }
     }
 
-    /// Trades a node for a policy with the evaluator, which only a best-first search asks for.
+    /// Trades a query for a policy with the evaluator, which only a best-first search asks for.
     pub fn consult(&mut self, evaluator: &Evaluator, material: &Material) {
         if let Self::BestFirst(search, guide) = self {
             guide.get_or_insert_with(|| evaluator.guide(&material.matrix)).exchange(search);

@@ -10,12 +10,19 @@ const UNGUIDED: &str = include_str!("unguided.txt");
 /// One line for each strategy, in the order of their starts.
 const POOL: &str = include_str!("pool.txt");
 
+/// The work in the first turn of a strategy that runs alone. Its turns end only so that its shares
+/// can take turns, should a thread not start.
+const LONE_FIRST_TURN: u64 = 1 << 20;
+
 /// How the portfolio shares its time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Mode {
+    /// In proportion to the scores that the predictor gives.
     #[default]
     Predicted,
+    /// Equally among the strategies that have started.
     RoundRobin,
+    /// By a fitted list of turns.
     Sequential,
 }
 
@@ -81,7 +88,7 @@ impl Schedule {
         Self {
             entrants: (0..count).map(entrant).collect(),
             agenda: Agenda::Listed(
-                (0..count).map(|entrant| Turn { entrant, until: 1 << 20 }).collect(),
+                (0..count).map(|entrant| Turn { entrant, until: LONE_FIRST_TURN }).collect(),
             ),
             predicts: false,
         }

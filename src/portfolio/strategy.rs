@@ -8,13 +8,16 @@ use crate::clausify::ClauseForm;
 use crate::prepare::Recipe;
 use crate::search::{Cuts, ExtensionCut, Matching};
 
+/// The work that `lemmas=1` asks for.
+const LEMMA_WORK_UNIT: u64 = 1_000_000;
+
 /// One way to search. `docs/strategies.md` gives the syntax.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Strategy {
     pub(super) engine: Engine,
     pub(super) form: ClauseForm,
     pub(super) recipe: Recipe,
-    /// How much work goes into unit lemmas before the search, in millions.
+    /// How much work goes into unit lemmas before the search, in [`LEMMA_WORK_UNIT`]s.
     pub(super) lemmas: u64,
     /// `λ`: what each open branch and each path literal costs, in units of `ln π`.
     pub(super) lambda: f32,
@@ -65,6 +68,11 @@ impl Strategy {
 
     pub(crate) fn lambda(&self) -> f32 {
         self.lambda
+    }
+
+    /// Whether it wants more lemmas, after spending `work` on them.
+    pub(super) fn wants_lemmas_after(&self, work: u64) -> bool {
+        work / LEMMA_WORK_UNIT < self.lemmas
     }
 
     /// Those that apply to its engine.

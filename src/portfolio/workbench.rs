@@ -104,12 +104,14 @@ impl<'a> Workbench<'a> {
         material.priors.get_or_init(evaluate).as_ref()
     }
 
+    /// The strategy's clauses with lemmas added. The first caller's lemmas serve all later ones.
     pub(super) fn material_with(&self, strategy: &Strategy, lemmas: &mut Lemmas) -> &Material {
         let source = &self.material(strategy).source;
         let with_lemmas = &self.shelf(strategy, |it| *it).with_lemmas;
         with_lemmas.get_or_init(|| Material::new(source, lemmas.finish()))
     }
 
+    /// The first whose strategy agrees with this one on `key`.
     fn shelf<K: PartialEq>(&self, strategy: &Strategy, key: impl Fn(&Strategy) -> K) -> &Shelf {
         let found = self.shelves.iter().find(|shelf| key(&shelf.strategy) == key(strategy));
         found.expect("the workbench was made for this strategy")
@@ -127,8 +129,8 @@ impl Material {
         Self { source: source.clone(), prepared, matrix, priors: OnceLock::new() }
     }
 
-    /// The start clauses that a refutation may need besides the goal's, and then those.
-    /// There is always a set, and it is empty only if both are.
+    /// A stack of one or two sets of start clauses: the goal's on top, and below them the others
+    /// that a refutation may need. A set is empty only if there is no start clause at all.
     pub fn start_sets(&self) -> Vec<Arc<[ClauseId]>> {
         let clauses = &self.prepared.clause_set.clauses;
         let select = |wanted: &dyn Fn(&Clause) -> bool| -> Arc<[ClauseId]> {

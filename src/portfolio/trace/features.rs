@@ -12,6 +12,9 @@ pub const LEVELS: usize = 12;
 pub const TOTALS: usize = 11;
 pub const TRAITS: usize = 26;
 
+/// The fewest literals in a clause that counts as wide.
+const WIDE_CLAUSE: usize = 5;
+
 /// What is reported as it stands.
 pub fn levels(counters: &Counters, readings: &Readings) -> Named<f32, LEVELS> {
     [
@@ -79,7 +82,7 @@ pub fn traits(strategy: &Strategy, material: &Material) -> Traits {
         ("horn", flag(horn == 1.0)),
         ("horn share", horn),
         ("unit share", share(|it| it.literals.len() == 1)),
-        ("wide share", share(|it| it.literals.len() > 4)),
+        ("wide share", share(|it| it.literals.len() >= WIDE_CLAUSE)),
         (
             "equality share",
             share(|it| it.literals.iter().any(|it| matches!(it.atom, Atom::Equality(_)))),

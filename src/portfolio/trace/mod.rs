@@ -36,6 +36,8 @@ pub struct Tracer {
     totals: [u64; TOTALS],
     /// Kept only for a trace that is to be saved.
     checkpoints: Option<Vec<Checkpoint>>,
+    preparing: Duration,
+    searching: Duration,
 }
 
 /// One strategy's run on one problem, as it is saved.
@@ -71,16 +73,23 @@ struct Checkpoint {
     view: View,
 }
 
-/// The time that a strategy has taken.
-#[derive(Clone, Copy, Default)]
-pub struct Times {
-    pub preparing: Duration,
-    pub searching: Duration,
-}
-
 impl Tracer {
-    pub fn new(is_saved: bool) -> Self {
-        Self { summary: Summary::new(), totals: [0; TOTALS], checkpoints: is_saved.then(Vec::new) }
+    pub fn new(is_saved: bool, preparing: Duration) -> Self {
+        Self {
+            summary: Summary::new(),
+            totals: [0; TOTALS],
+            checkpoints: is_saved.then(Vec::new),
+            preparing,
+            searching: Duration::ZERO,
+        }
+    }
+
+    pub fn count_search_time(&mut self, time: Duration) {
+        self.searching += time;
+    }
+
+    pub fn time(&self) -> Duration {
+        self.preparing + self.searching
     }
 
     pub fn reports(&self) -> u64 {
@@ -92,7 +101,7 @@ impl Tracer {
     }
 
     /// A step that lasted several intervals makes a like report for each.
-    pub fn report(&mut self, counters: &Counters, readings: &Readings, times: Times) {
+    pub fn report(&mut self, counters: &Counters, readings: &Readings) {
         let intervals = counters.work / WORK_A_REPORT - self.reports();
         let (levels, totals) =
             (features::levels(counters, readings), features::totals(counters, readings));
@@ -107,7 +116,7 @@ impl Tracer {
             if let Some(saved) =
                 self.checkpoints.as_mut().filter(|_| self.summary.reports() == next)
             {
-                let seconds = times.searching.as_secs_f64();
+                let seconds = self.searching.as_secs_f64();
                 saved.push(Checkpoint { reports: next, seconds, view: view(&self.summary) });
             }
         }
@@ -117,14 +126,7 @@ impl Tracer {
         view(&self.summary)
     }
 
-    pub fn trace(
-        &self,
-        strategy: &Strategy,
-        traits: &Traits,
-        work: u64,
-        times: Times,
-        ending: Ending,
-    ) -> Trace {
+    pub fn trace(&self, strategy: &Strategy, traits: &Traits, work: u64, ending: Ending) -> Trace {
         let (counters, readings) = (Counters::default(), Readings::default());
         let levels = features::levels(&counters, &readings).map(|it| it.0);
         let rates = features::totals(&counters, &readings).map(|it| it.0);
@@ -133,8 +135,8 @@ impl Tracer {
             strategy: strategy.to_string(),
             ending,
             work,
-            seconds: times.searching.as_secs_f64(),
-            preparing_seconds: times.preparing.as_secs_f64(),
+            seconds: self.searching.as_secs_f64(),
+            preparing_seconds: self.preparing.as_secs_f64(),
             work_a_report: WORK_A_REPORT,
             trait_names: traits.map(|it| it.0),
             traits: traits.map(|it| it.1),
