@@ -79,7 +79,16 @@ Result cuGetErrorName(Result error, const char **name) {
     return *name = "CUDA_ERROR_UNKNOWN", error == UNKNOWN ? SUCCESS : INVALID_VALUE;
 }
 
-Result cuInit(unsigned) { return call([] { return SUCCESS; }); }
+Result cuInit(unsigned) {
+#ifdef RESERVED_GIB
+    // A real driver reserves addresses by the gigabyte.
+    size_t bytes = size_t{RESERVED_GIB} << 30;
+    if (mmap(nullptr, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) == MAP_FAILED) {
+        return OUT_OF_MEMORY;
+    }
+#endif
+    return call([] { return SUCCESS; });
+}
 Result cuDeviceGet(int *device, int ordinal) { return answer(device, ordinal); }
 Result cuDevicePrimaryCtxRetain(void **context, int) { return answer<void *>(context, &kernels); }
 Result cuDevicePrimaryCtxRelease_v2(int) { return call([] { return SUCCESS; }); }

@@ -4,14 +4,32 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 
+use super::shard::Shard;
 use crate::portfolio::Strategy;
+
+const HELP: &str = "\
+{about}
+{usage-heading} lazycop [OPTIONS] [PROBLEM]   prove a TPTP file, or standard input
+       lazycop <COMMAND>             see lazycop <COMMAND> --help
+
+{subcommands}
+
+{options}
+
+Examples:
+  lazycop -t 10 problem.p > problem.proof
+  lazycop check problem.p problem.proof
+  lazycop batch problems/ -t 10 --results results.jsonl
+  lazycop integrate why3 ~/lazycop-why3
+";
 
 /// A theorem prover for first-order logic with equality
 #[derive(Parser)]
 #[command(name = "lazycop", version, args_conflicts_with_subcommands = true)]
 #[command(args_override_self = true, disable_help_subcommand = true)]
+#[command(help_template = HELP)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -45,17 +63,33 @@ pub enum Command {
     Strategies,
     /// Try many problems, each in its own process
     Batch(Box<Batch>),
+    /// Write the files that a hammer or a harness needs to call lazycop
+    Integrate {
+        /// Who is to call it
+        caller: Caller,
+        /// Where the files go
+        #[arg(value_name = "DIR", value_hint = ValueHint::DirPath)]
+        folder: PathBuf,
+    },
+    /// Print the man page, or a shell's completions
+    Generate {
+        /// Which to print
+        document: Document,
+    },
 }
 
 #[derive(Args)]
 pub struct Batch {
-    /// Lists with one path a line, directories, or problems (*.p, *.tptp)
+    /// Lists of paths, directories, or problems (*.p, *.tptp)
     #[arg(required = true, value_name = "LIST|DIR")]
     pub sources: Vec<PathBuf>,
-    /// Problems to run at once [default: one for each core]
+    /// Problems to run at once [default: one a core]
     #[arg(long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
-    /// Append one JSON line a result, and skip the problems that the file already has
+    /// Try only the Ith of every N problems
+    #[arg(long, value_name = "I/N")]
+    pub shard: Option<Shard>,
+    /// Append results here, and skip those it has
     #[arg(long, value_name = "FILE")]
     pub results: Option<PathBuf>,
     #[command(flatten)]
@@ -68,11 +102,11 @@ pub struct Common {
     #[arg(short, long, value_name = "SECONDS", default_value = "60")]
     #[arg(value_parser = seconds, allow_negative_numbers = true)]
     pub time_limit: Duration,
-    /// Memory limit; 0 for none [default: half of what the machine or its cgroup has]
+    /// Memory limit; 0 for none [default: half of RAM]
     #[arg(short, long, value_name = "MIB", allow_negative_numbers = true)]
     pub memory_limit: Option<usize>,
-    /// Look for includes here, before $TPTP; may be repeated
-    #[arg(long, value_name = "DIR")]
+    /// Look for includes here, before $TPTP
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub include_dir: Vec<PathBuf>,
 }
 
@@ -83,35 +117,37 @@ pub struct Proving {
     /// Stop after this many search steps
     #[arg(long, value_name = "N")]
     pub step_limit: Option<u64>,
-    /// The most search threads to use [default: one for each core]
+    /// The most search threads [default: one a core]
     #[arg(long, value_name = "N")]
     pub cores: Option<NonZeroUsize>,
-    /// Run one strategy, such as "lazy": best-first lazy paramodulation [default: the portfolio]
-    #[arg(long, value_name = "NAME|SPEC")]
+    /// Run one strategy, such as "lazy"
+    #[arg(long, value_name = "SPEC")]
     pub strategy: Option<Strategy>,
-    /// How the portfolio shares its time
+    /// predicted (default), round-robin or sequential
     #[arg(long, value_name = "MODE", default_value = "predicted")]
+    #[arg(hide_possible_values = true, hide_default_value = true)]
     pub schedule: ScheduleMode,
     /// Vary the random choices
     #[arg(long, value_name = "N", default_value = "0")]
     pub seed: u64,
-    /// Where the network runs
+    /// For the network: auto (default), cuda, cpu or off
     #[arg(long, value_name = "BACKEND", default_value = "auto")]
+    #[arg(hide_possible_values = true, hide_default_value = true)]
     pub guidance: Backend,
-    /// Networks to use in place of the compiled-in ones
+    /// Use these networks, not the built-in ones
     #[arg(long, value_name = "FILE")]
     pub weights: Option<PathBuf>,
-    /// How to print a proof [default: tstp; in a batch, none]
-    #[arg(long, value_name = "FORMAT")]
+    /// tstp (default), core, dot or none (batch default)
+    #[arg(long, value_name = "FORMAT", hide_possible_values = true)]
     pub proof: Option<ProofFormat>,
     /// Print "% key: value" lines about the search
     #[arg(long)]
     pub statistics: bool,
     /// Save a proof's training examples under DIR
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub examples: Option<PathBuf>,
     /// Save each strategy's trace and outcome under DIR
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub traces: Option<PathBuf>,
 }
 
@@ -136,6 +172,23 @@ pub enum ProofFormat {
     Core,
     Dot,
     None,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Caller {
+    Why3,
+    Coqhammer,
+    Isabelle,
+    Starexec,
+    Benchexec,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Document {
+    Man,
+    Bash,
+    Zsh,
+    Fish,
 }
 
 impl Common {

@@ -1,4 +1,4 @@
-//! Every command but `batch`.
+//! The commands that work on one problem, and `strategies`.
 //!
 //! The process ends as soon as they return, so they free nothing large.
 
@@ -11,6 +11,7 @@ use std::time::Instant;
 use super::arguments::{Backend, Common, ProofFormat, Proving, ScheduleMode};
 use super::files::{is_stdin, problem_name, read_bytes, read_model, read_problem};
 use super::memory::{self, Budget};
+use super::progress;
 use super::report::{self, Exit, Failure};
 use super::watchdog::Watchdog;
 use crate::guidance::Guidance;
@@ -51,6 +52,7 @@ pub fn prove(path: &Path, arguments: &Proving) -> Result<Exit, Failure> {
             },
             model,
             heap: Some(super::allocator::bytes_in_use),
+            odometer: progress::show(start, arguments.common.time_limit()),
             draw_proof: format == ProofFormat::Dot,
             saves_traces: arguments.traces.is_some(),
             stop: run.watchdog.stop.clone(),

@@ -31,10 +31,21 @@ pub fn unique_name(name: &str, problem: &Problem) -> String {
     format!("{name:.NAME_CHARACTERS$}-{:016x}", hasher.finish())
 }
 
+/// A short name for a file's contents.
+pub fn digest(bytes: &[u8]) -> String {
+    let mut hasher = fnv::FnvHasher::default();
+    hasher.write(bytes);
+    format!("{:016x}", hasher.finish())
+}
+
 /// Writes the file whole or not at all, and makes its folder if need be.
 pub fn write_whole(folder: &Path, name: &str, contents: &[u8]) -> io::Result<()> {
+    write_whole_as(0o666, folder, name, contents)
+}
+
+pub fn write_whole_as(mode: u32, folder: &Path, name: &str, contents: &[u8]) -> io::Result<()> {
     fs::create_dir_all(folder)?;
-    let permissions = fs::Permissions::from_mode(0o666);
+    let permissions = fs::Permissions::from_mode(mode);
     let mut file = tempfile::Builder::new().permissions(permissions).tempfile_in(folder)?;
     file.write_all(contents)?;
     file.persist(folder.join(name))?;

@@ -17,6 +17,10 @@ const UNCOUNTED: usize = 8 * MIB;
 /// Address space that it does not see, besides the search threads' stacks: the evaluator's stack,
 /// and libraries.
 const UNCOUNTED_ADDRESSES: usize = STACK_BYTES + 32 * MIB;
+/// The addresses that glibc reserves for each thread's heap.
+const ARENA_BYTES: usize = 64 * MIB;
+/// For the watchdog, the progress line, the evaluator and the GPU's start.
+const OTHER_THREADS: usize = 4;
 
 /// The bytes that the heap may take, if there is a limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,15 +30,21 @@ impl Budget {
     /// Holds the process to `--memory-limit` and to any cap on its address space. Must come
     /// before any other thread starts.
     pub fn enforce(limit_mib: Option<usize>, search_threads: NonZeroUsize) -> Self {
-        let stacks = search_threads.get().saturating_mul(STACK_BYTES);
-        let addresses = address_cap().map(|cap| cap.saturating_sub(stacks));
+        let threads = search_threads.get();
+        // Threads that share an arena wait for one another, so only a tight cap makes them.
+        let arenas = (threads + OTHER_THREADS) * ARENA_BYTES;
+        let has_arenas = address_cap().is_none_or(|cap| arenas <= cap / 16);
+        let reserved = threads * STACK_BYTES + if has_arenas { arenas } else { 0 };
+        let addresses = address_cap().map(|cap| cap.saturating_sub(reserved));
         let budget = Self::new(limit_mib.unwrap_or_else(default_limit_mib), addresses);
         match budget.0 {
             Some(0) => report::abort(Status::MemoryOut),
             Some(bytes) => allocator::set_budget(bytes),
             None => {}
         }
-        spare_addresses_if_capped();
+        if !has_arenas {
+            spare_addresses_if_capped();
+        }
         budget
     }
 
@@ -58,7 +68,7 @@ pub fn most_search_threads() -> NonZeroUsize {
     NonZeroUsize::new(stacks.min(MAX_SEARCH_THREADS)).unwrap_or(NonZeroUsize::MIN)
 }
 
-/// Stops glibc from reserving 64 MiB of addresses for each thread's heap.
+/// Makes all threads share one arena.
 #[allow(unsafe_code)]
 pub fn spare_addresses_if_capped() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]

@@ -6,15 +6,20 @@ mod batch;
 mod commands;
 mod examples;
 mod files;
+mod generate;
+mod integrate;
 mod memory;
+mod progress;
 mod report;
+mod shard;
+mod terminal;
 mod traces;
 mod watchdog;
 
-use std::hash::Hasher;
 use std::io::{self, IsTerminal};
 use std::panic::{self, UnwindSafe};
 
+use clap::builder::StyledStr;
 use clap::{CommandFactory, Parser};
 
 pub use allocator::GuardedAllocator;
@@ -31,7 +36,7 @@ pub fn run_command_line() -> ! {
 fn dispatch() -> Result<Exit, Failure> {
     env_logger::init();
     if std::env::args_os().len() <= 1 && io::stdin().is_terminal() {
-        report::print(|out| write!(out, "{}", Arguments::command().render_help()))?;
+        print_help(&Arguments::command().render_help())?;
         return Ok(Exit::Refused);
     }
     let arguments = match Arguments::try_parse() {
@@ -42,7 +47,7 @@ fn dispatch() -> Result<Exit, Failure> {
             return Err(Failure::new(Status::UsageError, message));
         }
         Err(help_or_version) => {
-            report::print(|out| write!(out, "{help_or_version}"))?;
+            print_help(&help_or_version.render())?;
             return Ok(Exit::Success);
         }
     };
@@ -52,6 +57,16 @@ fn dispatch() -> Result<Exit, Failure> {
         Some(Command::Clausify { problem, common }) => commands::clausify(problem, common),
         Some(Command::Strategies) => commands::strategies(),
         Some(Command::Batch(batch)) => batch::run(batch),
+        Some(Command::Integrate { caller, folder }) => integrate::run(*caller, folder),
+        Some(Command::Generate { document }) => generate::run(*document),
+    }
+}
+
+fn print_help(text: &StyledStr) -> Result<(), Failure> {
+    if terminal::takes_colour(&io::stdout()) {
+        report::print(|out| write!(out, "{}", text.ansi()))
+    } else {
+        report::print(|out| write!(out, "{text}"))
     }
 }
 
@@ -60,13 +75,6 @@ fn catching_panics(
     work: impl FnOnce() -> Result<Exit, Failure> + UnwindSafe,
 ) -> Result<Exit, Failure> {
     panic::catch_unwind(work).unwrap_or_else(|_| Err(Failure::bug("a panic")))
-}
-
-/// A short name for a file's contents.
-fn digest(bytes: &[u8]) -> String {
-    let mut hasher = fnv::FnvHasher::default();
-    hasher.write(bytes);
-    format!("{:016x}", hasher.finish())
 }
 
 #[cfg(test)]

@@ -8,6 +8,7 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use super::terminal::LiveLine;
 use crate::status::Status;
 
 /// The exit codes.
@@ -58,10 +59,16 @@ struct StatusLine {
     is_due: bool,
     /// Whether the status and its proof are out, so that only extras can still fail.
     is_answered: bool,
+    /// Shows progress while the status is due.
+    live_line: Option<LiveLine>,
 }
 
-static STATUS_LINE: Mutex<StatusLine> =
-    Mutex::new(StatusLine { problem: "unknown", is_due: true, is_answered: false });
+static STATUS_LINE: Mutex<StatusLine> = Mutex::new(StatusLine {
+    problem: "unknown",
+    is_due: true,
+    is_answered: false,
+    live_line: None,
+});
 
 impl StatusLine {
     fn lock() -> MutexGuard<'static, Self> {
@@ -69,6 +76,7 @@ impl StatusLine {
     }
 
     fn print_if_due(&mut self, status: Status) -> io::Result<()> {
+        self.live_line = None;
         if std::mem::take(&mut self.is_due) {
             writeln!(io::stdout(), "% SZS status {status} for {}", self.problem)?;
         }
@@ -97,6 +105,17 @@ pub fn name_problem(name: &'static str) {
 pub fn announce(status: Status) -> Result<(), Failure> {
     let written = StatusLine::lock().print_if_due(status);
     excuse_closed_pipe(written)
+}
+
+pub fn set_live_line(live_line: LiveLine) {
+    StatusLine::lock().live_line = Some(live_line);
+}
+
+/// The text stays until the next, or the status, replaces it.
+pub fn show_progress(text: &str) {
+    if let Some(live_line) = &mut StatusLine::lock().live_line {
+        live_line.draw(text);
+    }
 }
 
 /// From here on, a lack of memory costs only the training examples.

@@ -33,6 +33,8 @@ pub struct Limits<'a> {
     pub steps: Option<u64>,
     pub cores: usize,
     pub stop: &'a AtomicBool,
+    /// Counts the steps for an onlooker.
+    pub odometer: Option<&'a AtomicU64>,
 }
 
 pub enum Verdict<'a> {
@@ -67,7 +69,8 @@ struct Run<'a, 'r> {
     evaluator: Option<&'r Evaluator>,
     began: Instant,
     steps: AtomicU64,
-    /// How many shares of a complete search have run out.
+    /// How many shares of a complete search have run out. A split search is always alone in its
+    /// schedule, so the shares of different searches are never added up.
     exhausted_shares: AtomicUsize,
     is_out_of_memory: AtomicBool,
     panic: Mutex<Option<Box<dyn Any + Send>>>,
@@ -176,9 +179,7 @@ impl<'a> Run<'a, '_> {
             }
             let before = attempt.counters().steps;
             let result = attempt.advance(steps_left);
-            if self.limits.steps.is_some() {
-                self.steps.fetch_add(attempt.counters().steps - before, Relaxed);
-            }
+            self.count_steps(attempt.counters().steps - before);
             let is_guided = result.is_ok() && now >= self.began + GUIDANCE_DELAY;
             if let Some(evaluator) = self.evaluator.filter(|_| is_guided) {
                 attempt.consult(evaluator);
@@ -187,6 +188,14 @@ impl<'a> Run<'a, '_> {
             result?;
         }
         Ok(())
+    }
+
+    /// Shared counters are touched only if something reads them.
+    fn count_steps(&self, steps: u64) {
+        let for_limit = self.limits.steps.map(|_| &self.steps);
+        for counter in for_limit.into_iter().chain(self.limits.odometer) {
+            counter.fetch_add(steps, Relaxed);
+        }
     }
 
     fn reached_limit(&self, steps_left: u64, now: Instant) -> Option<Status> {

@@ -71,7 +71,15 @@ fn the_first_proof_stops_every_core() {
 
 fn unlimited(cores: usize) -> Limits<'static> {
     static NEVER: AtomicBool = AtomicBool::new(false);
-    Limits { deadline: None, bytes: usize::MAX, heap: None, steps: None, cores, stop: &NEVER }
+    Limits {
+        deadline: None,
+        bytes: usize::MAX,
+        heap: None,
+        steps: None,
+        cores,
+        stop: &NEVER,
+        odometer: None,
+    }
 }
 
 #[test]

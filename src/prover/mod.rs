@@ -8,7 +8,7 @@ mod tests;
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -51,6 +51,8 @@ pub struct Options {
     pub(crate) model: Model,
     /// Tells the size of the process's heap.
     pub(crate) heap: Option<fn() -> usize>,
+    /// Counts the steps as they are taken.
+    pub(crate) odometer: Option<Arc<AtomicU64>>,
     pub(crate) draw_proof: bool,
     pub(crate) saves_traces: bool,
 }
@@ -116,6 +118,7 @@ fn prove_in_place(problem: &Problem, options: &Options) -> Result<Outcome, Prove
         steps: options.step_limit,
         cores,
         stop: &options.stop,
+        odometer: options.odometer.as_deref(),
     };
     let report = portfolio::run(&workbench, schedule, &limits, evaluator.as_ref());
     let Account { counters, clauses, efforts, traces } = report.account;

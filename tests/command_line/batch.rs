@@ -176,3 +176,44 @@ fn many_jobs_fit_under_a_cap_on_address_space() {
     let run = Run::of(&mut folder.shell(script));
     assert_eq!((run.code, row(&run.stdout, "Proved")), (Some(0), 32), "{run:?}");
 }
+
+/// `launch` runs `$BATCH --shard I/5 --results shard-I` for each I.
+fn assert_shards_merge_into_one_run(launch: &str) {
+    let folder = Folder::new();
+    for name in ["a", "b", "c"] {
+        folder.write(format!("set/{name}.p"), THEOREM.replace("socrates", name));
+    }
+    let batch = "batch set endless.p --step-limit 999 --cores 1 --guidance off --examples examples";
+    let examples = || Run::of(&mut folder.shell("cksum examples/*/* && rm -r examples")).stdout;
+    let counts = |run: Run| ["Problems", "Theorem", "ResourceOut"].map(|it| row(&run.stdout, it));
+    let whole = (counts(folder.run(&format!("{batch} --results whole"))), examples());
+
+    let script = format!(r#"export BATCH="$LAZYCOP {batch}"; {launch} && cat shard-* >merged"#);
+    let shards = Run::of(folder.shell(&script).env("HOME", folder.path("")));
+    assert_eq!(shards.code, Some(0), "{shards:?}");
+    let sizes = [1, 2, 3, 4, 5].map(|it| folder.read(&format!("shard-{it}")).lines().count());
+    assert_eq!(sizes, [1, 1, 1, 1, 0]);
+    let report = folder.run(&format!("{batch} --results merged"));
+    assert!(report.stderr.contains("4 of 4 done"), "{report:?}");
+    assert_eq!(verdicts(&folder.read("merged")), verdicts(&folder.read("whole")));
+    assert_eq!(whole.0, [4, 3, 1]);
+    assert!(whole.1.contains("premises/c-"), "{whole:?}");
+    assert_eq!((counts(report), examples()), whole);
+}
+
+#[test]
+fn shards_merge_into_one_run() {
+    assert_shards_merge_into_one_run(
+        "for i in 1 2 3 4 5; do $BATCH --shard $i/5 --results shard-$i || exit; done",
+    );
+    for bad in ["0/2", "3/2", "1/0", "1", "a/b"] {
+        let run = Folder::new().run(&format!("batch theorem.p --shard {bad}"));
+        assert!(run.code == Some(2) && run.stderr.contains("from 1 to N"), "{run:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs GNU parallel"]
+fn shards_run_under_gnu_parallel() {
+    assert_shards_merge_into_one_run("seq 5 | parallel $BATCH --shard {}/5 --results shard-{}");
+}

@@ -2,8 +2,12 @@
 
 mod batch;
 mod cases;
+mod hammers;
+mod harnesses;
+mod integrate;
 mod limits;
 mod proving;
 mod scheduling;
 mod subcommands;
 mod support;
+mod terminal;

@@ -22,6 +22,9 @@ pub const ENDLESS: &str = "
     fof(goal,conjecture,! [X,Y] : m(X,Y) = m(Y,X)).
 ";
 
+/// A folder's name that no script or configuration may trip over.
+pub const AWKWARD: &str = r#"it's a "b" \n $c `d` %f {{folder}} é"#;
+
 /// A working directory that holds `theorem.p` and `endless.p`.
 pub struct Folder(TempDir);
 
@@ -59,6 +62,16 @@ impl Folder {
         let mut command = self.command("sh");
         command.args(["-c", script]).env("LAZYCOP", env!("CARGO_BIN_EXE_lazycop"));
         command
+    }
+
+    /// Runs `integrate` with both the binary and the caller's files at awkward paths. Gives the
+    /// step that is left.
+    pub fn integrate(&self, caller: &str) -> String {
+        let script = r#"mkdir -p "bin $A" && cp "$LAZYCOP" "bin $A" &&
+                        "bin $A/lazycop" integrate $CALLER "$A""#;
+        let run = Run::of(self.shell(script).env("A", AWKWARD).env("CALLER", caller));
+        assert_eq!((run.code, &*run.stderr), (Some(0), ""), "{run:?}");
+        run.stdout.lines().last().unwrap().trim().into()
     }
 
     pub fn run(&self, arguments: &str) -> Run {
@@ -131,6 +144,14 @@ impl Run {
         let value = self.stdout.lines().find_map(|line| line.strip_prefix(&prefix));
         value.unwrap_or_else(|| panic!("no {key} in {self:?}"))
     }
+}
+
+/// Those in the list that `LAZYCOP_TEST_PROBLEMS` names.
+pub fn listed_problems() -> Vec<PathBuf> {
+    let Some(list) = std::env::var_os("LAZYCOP_TEST_PROBLEMS").map(PathBuf::from) else {
+        return Vec::new();
+    };
+    fs::read_to_string(&list).unwrap().lines().map(|line| list.with_file_name(line)).collect()
 }
 
 pub fn send(signal: &str, child: &Child) {

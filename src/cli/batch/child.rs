@@ -16,8 +16,9 @@ use super::problems::Entry;
 use super::results::{Record, VERSION};
 use crate::cli::arguments::{ProofFormat, Proving};
 use crate::cli::commands::available_cores;
+use crate::cli::files::digest;
+use crate::cli::memory;
 use crate::cli::report::{Exit, Failure};
-use crate::cli::{digest, memory};
 use crate::status::Status;
 
 /// How long past its time limit a child may live before it is killed.

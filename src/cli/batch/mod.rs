@@ -27,9 +27,13 @@ use crate::status::Status;
 pub fn run(arguments: &Batch) -> Result<Exit, Failure> {
     report::waive_status();
     super::memory::spare_addresses_if_capped();
-    let problems = problems::gather(&arguments.sources)?;
-    let jobs =
-        arguments.jobs.unwrap_or_else(super::commands::available_cores).get().min(problems.len());
+    let mut problems = problems::gather(&arguments.sources)?;
+    // From the whole batch, so that every shard gives a problem the same cores and memory.
+    let jobs = arguments.jobs.unwrap_or_else(super::commands::available_cores);
+    let jobs = jobs.get().min(problems.len());
+    if let Some(shard) = arguments.shard {
+        problems = shard.of(problems);
+    }
     let launcher = Launcher::new(&arguments.proving, jobs)?;
     let (mut results, earlier) = Results::open(arguments.results.as_deref(), launcher.options())?;
 

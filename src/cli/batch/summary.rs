@@ -42,7 +42,7 @@ impl Summary {
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut row = |label: &str, count: usize| {
-            let share = 100.0 * count as f64 / self.problems as f64;
+            let share = 100.0 * count as f64 / self.problems.max(1) as f64;
             writeln!(f, "{label:<20} {count:>7} {share:>6.1}%")
         };
         row("Problems", self.problems)?;

@@ -19,6 +19,7 @@ from .network import LANES, TASKS, Network, read_networks, write_networks
 from .scheduling.compare import compare
 from .scheduling.export import export_predictor
 from .scheduling.traces import read_traces
+from .shards import Shards
 from .train import RECIPES, Recipe, Run
 
 
@@ -35,7 +36,10 @@ def _loop(arguments: Namespace) -> None:
     prover = [arguments.lazycop, "batch", *problems, *shlex.split(arguments.options)]
     recipes = {task: _recipe(task, arguments) for task in TASKS}
     folder, rows = arguments.folder.absolute(), []
-    rounds = loop.Loop(folder, prover, recipes, arguments.precision, arguments.device)
+    if (arguments.shards is None) != (arguments.launcher is None):
+        raise InputError("--shards and --launcher go together")
+    shards = arguments.shards and Shards(arguments.shards, arguments.launcher)
+    rounds = loop.Loop(folder, prover, recipes, arguments.precision, arguments.device, shards)
     for row in rounds.rounds(arguments.rounds):
         rows.append(row)
         loop.report(rows, folder)
@@ -129,6 +133,13 @@ def _parser() -> ArgumentParser:
     rounds.add_argument("--rounds", type=positive, default=3, help="of training (default: 3)")
     rounds.add_argument("--lazycop", default="lazycop", help="the prover's path")
     rounds.add_argument("--options", default="-t 1", help="for `lazycop batch` (default: '-t 1')")
+    rounds.add_argument("--shards", type=positive, metavar="N", help="split each round's proving")
+    rounds.add_argument(
+        "--launcher",
+        metavar="COMMAND",
+        help="runs the script that is appended to it once a shard, and waits: "
+        "'seq N | parallel -q', or 'sbatch --wait --array=1-N'",
+    )
 
     train = commands.add_parser("train", help="train one network; resumes when run again")
     train.set_defaults(command=_train)

@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 from .examples import NoExamplesError, read_folder
 from .files import InputError, replacing
 from .network import TASKS, Network, write_networks
+from .shards import Shards
 from .train import Recipe, Run
 
 PROVED = ("Theorem", "Unsatisfiable")
@@ -38,6 +39,7 @@ class Loop:
     recipes: Mapping[str, Recipe]
     precision: torch.dtype
     device: str
+    shards: Shards | None = None
 
     def weights(self, number: int) -> Path:
         """Those that were trained after a round."""
@@ -45,12 +47,14 @@ class Loop:
 
     def prove(self, number: int) -> dict[str, bool]:
         results = self.folder / f"round-{number}.jsonl"
-        command: list[str | Path] = [*self.prover, "--results", results]
-        command += ["--examples", self.folder / "examples"]
+        command = [*self.prover, "--examples", str(self.folder / "examples")]
         if number > 0:
-            command += ["--weights", self.weights(number - 1)]
+            command += ["--weights", str(self.weights(number - 1))]
             if not {"cpu", "cuda"} & {it.removeprefix("--guidance=") for it in self.prover}:
                 command += ["--guidance", "auto"]
+        if self.shards and not results.exists():
+            self.shards.run(command, results)
+        command += ["--results", str(results)]
         # Exit code 3 means a crash on some problem, whose result says so.
         if subprocess.run(command, stdout=subprocess.DEVNULL, check=False).returncode not in (0, 3):
             raise InputError(f"round {number} did not finish")

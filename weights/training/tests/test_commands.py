@@ -1,3 +1,4 @@
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -103,3 +104,26 @@ def test_the_loop_goes_on_when_every_graph_is_too_large(capsys, caplog):
     main(["loop", "run", str(ROOT / "examples"), *prover, "--max-nodes", "1", "--rounds", "1"])
     assert "the premises network stays uniform" in caplog.text
     assert "| 1 | 5 (100.0%) | 5 (100.0%) |" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    "launcher",
+    [
+        "seq 3 | parallel -q",
+        # As a Slurm job array does: a copy of the script, with its number in the environment.
+        """sh -c 'cp "$0" job && for i in 1 2 3; do SLURM_ARRAY_TASK_ID=$i ./job; done'""",
+    ],
+)
+def test_the_loop_proves_in_shards(folder, capsys, launcher):
+    prover = ["--lazycop", str(ROOT / "target" / "debug" / "lazycop"), "--options", "-t 10"]
+    command = ["loop", "it's a run", str(ROOT / "examples"), *prover, "--cycle", "4", *SMALL]
+    with pytest.raises(SystemExit, match=r"did not make round-0-shard-4\.jsonl"):
+        main([*command, "--shards", "4", "--launcher", launcher])
+    run = folder / "it's a run"
+    shutil.rmtree(run)
+    main([*command, "--rounds", "1", "--shards", "3", "--launcher", launcher])
+    assert "| 1 | 5 (100.0%) | 5 (100.0%) | 4 |" in capsys.readouterr().out
+    shards = [(run / f"round-1-shard-{it}.jsonl").read_text() for it in (1, 2, 3)]
+    assert [it.count("\n") for it in shards] == [2, 2, 1]
+    assert "".join(shards) == (run / "round-1.jsonl").read_text()
+    assert len(list((run / "examples" / "premises").iterdir())) == 5

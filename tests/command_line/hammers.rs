@@ -1,0 +1,212 @@
+//! lazycop as Why3, CoqHammer and Sledgehammer call it.
+
+use std::path::Path;
+
+use crate::support::{AWKWARD, Folder, Run, listed_problems};
+
+const WHY3_GOALS: &str = "
+    theory Lists
+      use list.List use list.Append use list.Mem
+      goal true_goal: forall x: int, a b: list int. mem x a -> mem x (b ++ a)
+    end
+    theory Propositions
+      predicate p predicate q
+      goal false_goal: p -> q
+    end
+    theory Groups
+      clone export algebra.Group with axiom .
+      goal endless_goal: forall x y. op x y = op y x
+    end
+";
+
+/// What Why3 says of each goal, without its times.
+fn why3_results(run: &Run) -> Vec<&str> {
+    let results = run.stdout.lines().filter_map(|line| line.strip_prefix("Prover result is: "));
+    results.map(|it| it.rsplit_once(" (").unwrap().0).collect()
+}
+
+fn why3_command(folder: &Folder, arguments: &str) -> String {
+    folder.write("goals.mlw", WHY3_GOALS);
+    format!("HOME=$PWD {}", folder.integrate("why3").replace("FILE", arguments))
+}
+
+#[test]
+#[ignore = "needs Why3"]
+fn why3_hears_of_a_true_goal_a_false_one_and_each_limit() {
+    let folder = Folder::new();
+    for (arguments, expected) in [
+        ("-t 60 goals.mlw -T Lists", "Valid"),
+        // Why3's prelude has equations, so no search of ours can show that a goal is false.
+        ("-t 1 goals.mlw -T Propositions", "Timeout"),
+        ("-t 1 goals.mlw -T Groups", "Timeout"),
+        ("--stepslimit 500 goals.mlw -T Groups", "Step limit exceeded"),
+        ("-m 150 goals.mlw -T Groups", "Out of memory"),
+    ] {
+        let run = Run::of(&mut folder.shell(&why3_command(&folder, arguments)));
+        assert_eq!(why3_results(&run), [expected], "{run:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs Why3"]
+fn the_why3_driver_maps_every_status() {
+    let folder = Folder::new();
+    let command = why3_command(&folder, "goals.mlw -T Propositions");
+    let program = format!("bin {}/lazycop", AWKWARD);
+    for (statuses, expected) in [
+        ("Theorem Unsatisfiable", "Valid"),
+        ("CounterSatisfiable Satisfiable GaveUp Inappropriate User Forced", "Unknown"),
+        ("Timeout", "Timeout"),
+        ("MemoryOut", "Out of memory"),
+        ("ResourceOut", "Step limit exceeded"),
+        ("SyntaxError TypeError InputError UsageError OSError Error", "Failure"),
+    ] {
+        for status in statuses.split(' ') {
+            folder.write(&program, format!("#!/bin/sh\necho '% SZS status {status} for x'\n"));
+            let run = Run::of(&mut folder.shell(&command));
+            assert!(why3_results(&run)[0].starts_with(expected), "{status}: {run:?}");
+        }
+    }
+}
+
+/// A CUDA driver reserves far more addresses than Why3 allows.
+#[test]
+#[ignore = "needs Why3 and g++"]
+fn under_why3_a_gpu_that_cannot_start_goes_unnoticed() {
+    let folder = Folder::new();
+    let driver = concat!(env!("CARGO_MANIFEST_DIR"), "/kernels/host/driver.cpp");
+    let build = r#"g++ -std=c++20 -shared -fPIC -DRESERVED_GIB=8 "$DRIVER" -o libcuda.so"#;
+    assert_eq!(Run::of(folder.shell(build).env("DRIVER", driver)).code, Some(0));
+    let run = |script: &str| Run::of(folder.shell(script).env("LD_LIBRARY_PATH", folder.path("")));
+
+    assert_eq!(run("$LAZYCOP theorem.p --guidance cuda").status(), "Theorem");
+    let demand = run("ulimit -v 1024000; $LAZYCOP theorem.p --guidance cuda");
+    assert!(demand.stderr.contains("(code 2)"), "{demand:?}");
+    let capped = run("ulimit -v 1024000; $LAZYCOP endless.p --strategy lazy -t 1 --cores 1");
+    assert_eq!((capped.status(), &*capped.stderr), ("Timeout", ""));
+    let why3 = run(&why3_command(&folder, "-t 1 -m 1000 goals.mlw -T Groups"));
+    assert_eq!(why3_results(&why3), ["Timeout"], "{why3:?}");
+}
+
+#[test]
+fn coqhammer_finds_the_wrapper_and_the_names() {
+    let folder = Folder::new();
+    folder.write(
+        "a problem.p",
+        r"fof('$_def_M.f\'', axiom, p <=> q). fof('M.spare', axiom, r). fof('M.q', axiom, q).
+          fof('_HAMMER_GOAL', conjecture, p).",
+    );
+    let step = folder.integrate("coqhammer");
+    let run = |call| Run::of(&mut folder.shell(&format!("{step}; vampire {call}")));
+    assert_eq!(run("--version").code, Some(0));
+    let proved = run("--mode casc -t 60 --proof tptp --output_axiom_names on 'a problem.p'");
+    assert_eq!(proved.status(), "Theorem");
+    let names = proved.proof().unwrap().lines().map(|line| line.rsplit_once(',').unwrap().1);
+    assert!(names.eq([r"'$_def_M.f\'')).", "'M.q')).", "'_HAMMER_GOAL'))."]), "{proved:?}");
+    assert_eq!(run("--mode casc -t 0.1 --proof tptp endless.p").status(), "Timeout");
+}
+
+#[test]
+#[ignore = "needs CoqHammer"]
+fn coq_reconstructs_a_proof_from_the_lemmas_that_we_name() {
+    let folder = Folder::new();
+    folder.write(
+        "lemma.v",
+        "From Hammer Require Import Hammer.
+         Require Import List.
+         Set Hammer SAutoLimit 0. Set Hammer GSMode 0. Unset Hammer Parallel.
+         Set Hammer Predictions 64.
+         (* The first call looks for provers, and switches on those that it finds. *)
+         Goal True. hammer. Qed.
+         Unset Hammer Eprover. Unset Hammer Z3. Unset Hammer CVC4.
+         Goal forall A (a b : list A), length (rev (a ++ b)) = length a + length b.
+         hammer. Qed.",
+    );
+    let script = format!("{}; coqc lemma.v", folder.integrate("coqhammer"));
+    let run = Run::of(&mut folder.shell(&script));
+    assert_eq!(run.code, Some(0), "{run:?}");
+    let (_, advice) = run.stdout.rsplit_once("Replace the hammer tactic with:").unwrap();
+    assert!(advice.contains("app_length") && advice.contains("rev_length"), "{run:?}");
+}
+
+const ISABELLE_PROBLEM: &str = "
+    % This file was generated by Isabelle (most likely Sledgehammer)
+    tff(ty_n_t__Nat__Onat, type, nat: $tType).
+    tff(sy_c_Nat_OSuc, type, suc: nat > nat).
+    tff(sy_c_Orderings_Oless, type, tff: (nat * nat) > $o).
+    tff(sy_v_n, type, n: nat).
+    tff(fact_0_lessI, axiom, ((![N : nat]: tff(N, suc(N))))). % lessI
+    tff(fact_1_spare, axiom, ((![N : nat]: ~ (suc(N) = N)))). % spare
+    tff(fact_2_less__trans, axiom,
+        ((![I : nat, J : nat, K : nat]: (tff(I, J) => (tff(J, K) => tff(I, K)))))).
+    tff(conj_0, conjecture, (tff(n, suc(suc(n))))).
+";
+
+fn sledgehammer(folder: &Folder, step: &str, seconds: &str, problem: &Path) -> Run {
+    let call = r#""$IPROVER_HOME/iprover" --clausifier /no/eprover \
+                  --clausifier_options "--mode tclausify -t $T" --time_out_real $T "$PROBLEM""#;
+    Run::of(folder.shell(&format!("{step}; {call}")).env("T", seconds).env("PROBLEM", problem))
+}
+
+/// The leaves' names, if the text keeps to what Isabelle's parser reads: no comment character,
+/// escape or rare connective, and no two binary connectives that need precedence.
+fn leaves_for_isabelle(proof: &str) -> Vec<&str> {
+    assert!(!proof.contains(['%', '\\']) && !proof.contains("~|") && !proof.contains("~&"));
+    for line in proof.lines() {
+        assert!(["fof(", "tff(", "cnf("].contains(&&line[..4]) && line.ends_with(")."), "{line}");
+        let mut connectives = vec![None];
+        for word in line.replace('(', " ( ").replace(')', " ) ").split(' ') {
+            match word {
+                "(" => connectives.push(None),
+                ")" => _ = connectives.pop(),
+                "&" | "|" | "=>" | "<=>" => {
+                    let earlier = connectives.last_mut().unwrap().replace(word);
+                    assert!(earlier.is_none_or(|it| it == word && it.len() == 1), "{line}");
+                }
+                _ => {}
+            }
+        }
+    }
+    let leaves = proof.lines().filter(|line| !line.contains(", type, "));
+    leaves.map(|line| line.rsplit_once("',").unwrap().1.trim_end_matches(")).")).collect()
+}
+
+#[test]
+fn sledgehammer_can_read_the_facts_that_were_used() {
+    let folder = Folder::new();
+    let (step, path) = (folder.integrate("isabelle"), folder.path("it's 100%.p"));
+    folder.write(&path, ISABELLE_PROBLEM);
+    let run = sledgehammer(&folder, &step, "60.0", &path);
+    assert_eq!(run.status(), "Theorem");
+    let facts = leaves_for_isabelle(run.proof().unwrap());
+    assert_eq!(facts, ["fact_0_lessI", "fact_2_less__trans", "conj_0"]);
+
+    for path in listed_problems() {
+        let run = sledgehammer(&folder, &step, "1.5", &path);
+        println!("{} {}", run.status(), path.display());
+        assert!(["Theorem", "Timeout", "GaveUp"].contains(&run.status()), "{run:?}");
+        if let Some(proof) = run.proof() {
+            let input = std::fs::read_to_string(&path).unwrap();
+            assert!(leaves_for_isabelle(proof).iter().all(|it| input.contains(&format!("({it},"))));
+            assert_eq!(folder.run_with_input("-t 60", proof).code, Some(0), "{proof}");
+        }
+    }
+}
+
+/// One slice in five is in TX0, and any other word would show as a prover's error.
+#[test]
+fn sledgehammer_hears_that_a_slice_is_inappropriate() {
+    let folder = Folder::new();
+    let step = folder.integrate("isabelle");
+    for formula in [
+        "tff(sy_c_If, type, if: ($o * nat) > nat).",
+        "tff(fact_3_a, axiom, ! [P : $o] : ((P) | ~ (P))).",
+        "tff(fact_3_a, axiom, n = $ite(tff(n, n), n, suc(n))).",
+        "tff(fact_3_a, axiom, $let(x : nat, x := n, tff(x, x))).",
+        "tff(fact_3_a, axiom, (tff(n, n)) = (tff(n, n) & $true)).",
+    ] {
+        folder.write("slice.p", format!("{ISABELLE_PROBLEM}{formula}"));
+        let run = sledgehammer(&folder, &step, "60.0", &folder.path("slice.p"));
+        assert_eq!(run.status(), "Inappropriate", "{formula}");
+    }
+}
