@@ -1,7 +1,8 @@
 //! From a problem's clauses to those that a strategy searches.
 //!
-//! Nothing here is trusted. Each new clause records the instances that it follows from, so that a
-//! refutation of the prepared clauses turns back into instances of the problem's own.
+//! No proof trusts this. Each new clause records the instances that it follows from, so that a
+//! refutation of the prepared clauses turns back into instances of the problem's own. A verdict of
+//! satisfiability has no such check.
 
 mod lemmas;
 mod lineage;

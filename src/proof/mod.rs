@@ -1,7 +1,7 @@
 //! Proofs: making them from what a search found, verifying them, and writing them down.
 //!
-//! Only [`kernel`] and [`clausal`] are trusted, and they share no code with the search or the
-//! clausifier.
+//! Besides the reader and `logic`, only [`kernel`] and [`clausal`] are trusted. They share no code
+//! with the search or the clausifier.
 
 mod answers;
 mod certify;
