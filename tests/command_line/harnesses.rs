@@ -58,7 +58,7 @@ fn the_starexec_binary_needs_only_a_base_system() {
 }
 
 #[test]
-#[ignore = "needs BenchExec"]
+#[ignore = "needs BenchExec, and a freezer cgroup for it"]
 fn benchexec_runs_the_definition() {
     let folder = Folder::new();
     let step = folder.integrate("benchexec");
@@ -70,7 +70,7 @@ fn benchexec_runs_the_definition() {
     ] {
         folder.write(format!("{AWKWARD}/problems/{name}"), text);
     }
-    // Without cgroups, BenchExec can enforce only wall time.
+    // The other limits need more cgroups than every machine has.
     let limits = "--no-container -T -1 -M -1 -c -1 --walltimelimit 2 --no-compress-results";
     let run = Run::of(&mut folder.shell(&format!("{step} {limits} && cat results/*.xml")));
     let values = |title: &str| -> Vec<&str> {
