@@ -16,7 +16,7 @@ pub use backend::Guidance;
 pub use evaluator::{Evaluator, Guide};
 pub use graph::Graph;
 pub use lesson::Lesson;
-pub use model::{Model, Task};
+pub use model::{Allowance, Model, Task};
 pub use network::{Network, Weights};
 pub use teach::{premise_lesson, tableau_lessons};
 pub use tensors::{FormatError, Reader};

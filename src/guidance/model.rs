@@ -1,5 +1,6 @@
 //! The three networks, and the file that holds them. See `docs/network.md`.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock};
 
 use super::encode::{encode_premises, encode_steps};
@@ -41,6 +42,24 @@ impl Task {
 #[error("not usable as weights: {0}")]
 pub struct ModelError(#[from] FormatError);
 
+/// What a pass over the clauses may take. On a large problem it lasts seconds.
+#[derive(Default)]
+pub struct Allowance {
+    bytes: usize,
+    is_withdrawn: AtomicBool,
+}
+
+impl Allowance {
+    pub fn new(bytes: usize) -> Self {
+        Self { bytes, is_withdrawn: AtomicBool::new(false) }
+    }
+
+    /// Makes the passes that are under way give up, and all later ones.
+    pub fn withdraw(&self) {
+        self.is_withdrawn.store(true, Relaxed);
+    }
+}
+
 /// Most problems are over before any network is needed.
 static BUILT_IN: LazyLock<Arc<[Weights]>> = LazyLock::new(|| {
     read(include_bytes!("../../weights/model.safetensors"))
@@ -74,9 +93,9 @@ impl Model {
         &self,
         clause_set: &ClauseSet,
         remoteness: &[u32],
-        max_bytes: usize,
+        allowance: &Allowance,
     ) -> Option<Vec<f32>> {
-        self.logits(Task::Premises, &encode_premises(clause_set, remoteness), max_bytes)
+        self.logits(Task::Premises, || encode_premises(clause_set, remoteness), allowance)
     }
 
     /// A logit for each slot of `layout`.
@@ -85,19 +104,23 @@ impl Model {
         clause_set: &ClauseSet,
         remoteness: &[u32],
         layout: &Layout,
-        max_bytes: usize,
+        allowance: &Allowance,
     ) -> Option<Vec<f32>> {
-        self.logits(Task::Steps, &encode_steps(clause_set, remoteness, &layout.slots), max_bytes)
+        self.logits(Task::Steps, || encode_steps(clause_set, remoteness, &layout.slots), allowance)
     }
 
-    /// On this thread, since one pass is over before a GPU would have started. Fails if it would
-    /// take more than `max_bytes`.
-    fn logits(&self, task: Task, graph: &Graph, max_bytes: usize) -> Option<Vec<f32>> {
-        let weights = self.weights(task);
-        if graph.kinds.len() * weights.bytes_a_node() > max_bytes {
+    /// On this thread, since most passes are over before a GPU would have started.
+    fn logits(
+        &self,
+        task: Task,
+        encode: impl FnOnce() -> Graph,
+        Allowance { bytes, is_withdrawn }: &Allowance,
+    ) -> Option<Vec<f32>> {
+        let (weights, graph) = (self.weights(task), (!is_withdrawn.load(Relaxed)).then(encode)?);
+        if graph.kinds.len() * weights.bytes_a_node() > *bytes {
             return None;
         }
-        Some(Network::cpu(weights).logits(graph).expect("only a GPU can fail").to_vec())
+        Network::one_pass(weights, &graph, is_withdrawn)
     }
 }
 

@@ -171,7 +171,7 @@ impl<'a> Run<'a, '_> {
                 .steps
                 .map_or(u64::MAX, |it| it.saturating_sub(self.steps.load(Relaxed)));
             if let Some(status) = self.reached_limit(steps_left, now) {
-                _ = self.verdict.set(Verdict::Undecided(status));
+                self.decide(Verdict::Undecided(status));
                 break;
             }
             if now >= self.began + HELP_DELAY {
@@ -221,13 +221,19 @@ impl<'a> Run<'a, '_> {
                     && attempt.is_complete()
                     && self.exhausted_shares.fetch_add(1, Relaxed) + 1 == share.count
                 {
-                    _ = self.verdict.set(Verdict::Saturated);
+                    self.decide(Verdict::Saturated);
                 }
                 return self.board().fail(turn, &attempt);
             }
         };
-        _ = self.verdict.set(Verdict::Refuted(strategy, attempt.material, finding));
+        self.decide(Verdict::Refuted(strategy, attempt.material, finding));
         self.board().win(turn, attempt);
+    }
+
+    /// The first verdict stands. It is reported once every worker has stopped.
+    fn decide(&self, verdict: Verdict<'a>) {
+        _ = self.verdict.set(verdict);
+        self.workbench.setting.allowance.withdraw();
     }
 
     fn board(&self) -> MutexGuard<'_, Board<'a>> {

@@ -4,7 +4,9 @@ use fastrand::Rng;
 
 use super::strategy::Engine;
 use super::*;
+use crate::guidance::{Allowance, Model};
 use crate::search::Cuts;
+use crate::tableau::Layout;
 use crate::testing::{problem, seeds, strategy_text};
 
 const MODES: [Mode; 3] = [Mode::Predicted, Mode::RoundRobin, Mode::Sequential];
@@ -67,6 +69,19 @@ fn the_first_proof_stops_every_core() {
     let schedule = Schedule::of_turns([(u64::MAX, endless), (u64::MAX, quick)]);
     let verdict = run(&workbench, schedule, &unlimited(2), None).verdict;
     assert!(matches!(verdict, Verdict::Refuted(winner, ..) if winner == quick));
+}
+
+#[test]
+fn no_pass_over_the_clauses_outlives_the_verdict() {
+    let (problem, quick) = (problem("fof(a,axiom,p). fof(g,conjecture,p)."), strategy("ground"));
+    let (model, allowance) = (Some(Model::default()), Allowance::new(usize::MAX));
+    let setting = Setting { model, allowance, ..Setting::default() };
+    let workbench = Workbench::new(&problem, [quick].into_iter(), setting);
+    let material = workbench.material(&quick);
+    let pass = || workbench.step_logits(material, &Layout::new(&material.matrix));
+    assert!(pass().is_some());
+    run(&workbench, Schedule::alone(quick, 1), &unlimited(1), None);
+    assert_eq!(pass(), None);
 }
 
 fn unlimited(cores: usize) -> Limits<'static> {

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::Strategy;
 use crate::clausify::clausify_as;
-use crate::guidance::Model;
+use crate::guidance::{Allowance, Model};
 use crate::logic::{Clause, Problem};
 use crate::prepare::{Lemmas, Prepared, Source};
 use crate::tableau::{ClauseId, Layout, Matrix, Priors};
@@ -23,8 +23,7 @@ pub struct Setting {
     pub seed: u64,
     /// None if guidance is off.
     pub model: Option<Model>,
-    /// For one pass of a network.
-    pub network_bytes: usize,
+    pub allowance: Allowance,
     pub saves_traces: bool,
 }
 
@@ -74,9 +73,9 @@ impl<'a> Workbench<'a> {
             let clausify = || Arc::new(Source::new(clausify_as(self.problem, strategy.form)));
             let source = shelf.source.get_or_init(clausify);
             let evaluate = || {
-                let Setting { model, network_bytes, .. } = &self.setting;
+                let Setting { model, allowance, .. } = &self.setting;
                 let (clauses, model) = (&source.clausification.clause_set, model.as_ref()?);
-                model.premise_logits(clauses, &source.remoteness, *network_bytes)
+                model.premise_logits(clauses, &source.remoteness, allowance)
             };
             let logits = strategy
                 .recipe
@@ -90,7 +89,7 @@ impl<'a> Workbench<'a> {
     pub fn step_logits(&self, material: &Material, layout: &Layout) -> Option<Vec<f32>> {
         let Prepared { clause_set, remoteness, .. } = &material.prepared;
         let model = self.setting.model.as_ref()?;
-        model.step_logits(clause_set, remoteness, layout, self.setting.network_bytes)
+        model.step_logits(clause_set, remoteness, layout, &self.setting.allowance)
     }
 
     pub(super) fn priors<'m>(&self, material: &'m Material) -> Option<&'m Priors> {

@@ -16,7 +16,7 @@ pub use statistics::Statistics;
 
 use lessons::{Closed, Core};
 
-use crate::guidance::{Evaluator, Guidance, Model};
+use crate::guidance::{Allowance, Evaluator, Guidance, Model};
 use crate::logic::Problem;
 use crate::portfolio::{
     self, Account, Finding, Limits, Material, Mode, Schedule, Setting, Strategy, Trace, Verdict,
@@ -62,7 +62,7 @@ impl Options {
         Setting {
             seed: self.seed,
             model: (self.guidance != Guidance::Off).then(|| self.model.clone()),
-            network_bytes: self.memory_limit.map_or(usize::MAX, |bytes| bytes / 4),
+            allowance: Allowance::new(self.memory_limit.map_or(usize::MAX, |bytes| bytes / 4)),
             saves_traces: self.saves_traces,
         }
     }

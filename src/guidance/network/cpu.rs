@@ -1,6 +1,7 @@
 //! The forward pass on one processor core.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::plan::{Adjacency, Plan};
 #[cfg(target_arch = "x86_64")]
@@ -88,7 +89,8 @@ impl Cpu {
         }
     }
 
-    pub fn evaluate(&mut self, plan: &Plan, logits: &mut [f32]) {
+    /// Once `halt` is set, it returns soon and the logits mean nothing.
+    pub fn evaluate(&mut self, plan: &Plan, logits: &mut [f32], halt: &AtomicBool) {
         let width = self.width;
         if self.before.len() < plan.kinds.len() * width {
             self.before.resize(plan.kinds.len() * width, Lanes::default());
@@ -101,23 +103,23 @@ impl Cpu {
         match self.instructions {
             #[cfg(target_arch = "x86_64")]
             InstructionSet::Bfloat16(simd) if width.is_multiple_of(4) => {
-                self.run_blocks::<_, 6, 4>(simd, plan)
+                self.run_blocks::<_, 6, 4>(simd, plan, halt)
             }
             #[cfg(target_arch = "x86_64")]
-            InstructionSet::Bfloat16(simd) => self.run_blocks::<_, 12, 2>(simd, plan),
+            InstructionSet::Bfloat16(simd) => self.run_blocks::<_, 12, 2>(simd, plan, halt),
             #[cfg(target_arch = "x86_64")]
             InstructionSet::Avx512(simd) if width.is_multiple_of(4) => {
-                self.run_blocks::<_, 6, 4>(simd, plan)
+                self.run_blocks::<_, 6, 4>(simd, plan, halt)
             }
             #[cfg(target_arch = "x86_64")]
             InstructionSet::Avx512(simd) if width.is_multiple_of(2) => {
-                self.run_blocks::<_, 12, 2>(simd, plan)
+                self.run_blocks::<_, 12, 2>(simd, plan, halt)
             }
             #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx512(simd) => self.run_blocks::<_, 12, 1>(simd, plan),
+            InstructionSet::Avx512(simd) => self.run_blocks::<_, 12, 1>(simd, plan, halt),
             #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx2(simd) => self.run_blocks::<_, 6, 1>(simd, plan),
-            InstructionSet::Portable => self.run_blocks::<_, 2, 1>(Portable, plan),
+            InstructionSet::Avx2(simd) => self.run_blocks::<_, 6, 1>(simd, plan, halt),
+            InstructionSet::Portable => self.run_blocks::<_, 2, 1>(Portable, plan, halt),
         }
         for (logit, &action) in logits.iter_mut().zip(&plan.actions) {
             let pairs = row(&self.before, width, action as usize).iter().zip(&self.readout);
@@ -130,14 +132,15 @@ impl Cpu {
         &mut self,
         simd: S,
         plan: &Plan,
+        halt: &AtomicBool,
     ) {
         simd.enable(
             #[inline(always)]
             || match self.width {
                 // Copies of the code for the usual widths, in which that is a constant.
-                2 => self.blocks(Tile::<S, ROWS, COLUMNS> { simd, width: 2 }, plan),
-                4 => self.blocks(Tile::<S, ROWS, COLUMNS> { simd, width: 4 }, plan),
-                width => self.blocks(Tile::<S, ROWS, COLUMNS> { simd, width }, plan),
+                2 => self.blocks(Tile::<S, ROWS, COLUMNS> { simd, width: 2 }, plan, halt),
+                4 => self.blocks(Tile::<S, ROWS, COLUMNS> { simd, width: 4 }, plan, halt),
+                width => self.blocks(Tile::<S, ROWS, COLUMNS> { simd, width }, plan, halt),
             },
         );
     }
@@ -147,12 +150,16 @@ impl Cpu {
         &mut self,
         tile: Tile<S, ROWS, COLUMNS>,
         plan: &Plan,
+        halt: &AtomicBool,
     ) {
         const { assert!(STRIP.is_multiple_of(ROWS)) };
         let (width, depth) = (tile.width, tile.depth());
         let means = self.means.as_chunks_mut().0;
         for (block, &updated) in plan.updated.iter().enumerate() {
             for first in (0..updated).step_by(STRIP) {
+                if halt.load(Relaxed) {
+                    return;
+                }
                 let nodes = first..updated.min(first + STRIP);
                 let after = &mut self.after[nodes.start * width..nodes.end * width];
                 after.copy_from_slice(&self.before[nodes.start * width..nodes.end * width]);

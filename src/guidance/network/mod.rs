@@ -12,6 +12,8 @@ mod weights;
 pub use cuda::GpuError;
 pub use weights::Weights;
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use super::graph::Graph;
 use cpu::{Cpu, InstructionSet};
 use cuda::Cuda;
@@ -70,12 +72,33 @@ impl Network {
         graph: &Graph,
         meanwhile: impl FnOnce(),
     ) -> Result<&[f32], GpuError> {
+        self.evaluate(graph, meanwhile, &AtomicBool::new(false))?;
+        Ok(&self.logits)
+    }
+
+    /// The logits of one graph on the CPU, unless another thread sets `halt` first.
+    pub(crate) fn one_pass(
+        weights: &Weights,
+        graph: &Graph,
+        halt: &AtomicBool,
+    ) -> Option<Vec<f32>> {
+        let mut network = Self::cpu(weights);
+        network.evaluate(graph, || {}, halt).expect("only a GPU can fail");
+        (!halt.load(Relaxed)).then_some(network.logits)
+    }
+
+    fn evaluate(
+        &mut self,
+        graph: &Graph,
+        meanwhile: impl FnOnce(),
+        halt: &AtomicBool,
+    ) -> Result<(), GpuError> {
         self.plan.rebuild(graph, self.blocks);
         self.logits.resize(graph.actions.len(), 0.0);
         match &mut self.backend {
-            Backend::Cpu(cpu) => cpu.evaluate(&self.plan, &mut self.logits),
+            Backend::Cpu(cpu) => cpu.evaluate(&self.plan, &mut self.logits, halt),
             Backend::Cuda(cuda) => cuda.evaluate(&self.plan, &mut self.logits, meanwhile)?,
         }
-        Ok(&self.logits)
+        Ok(())
     }
 }

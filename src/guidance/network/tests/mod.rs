@@ -4,6 +4,8 @@
 mod mock_driver;
 mod reference;
 
+use std::sync::atomic::AtomicBool;
+
 use fastrand::Rng;
 
 use super::{Network, Weights};
@@ -148,4 +150,12 @@ fn blocks_skip_the_nodes_that_cannot_reach_a_logit() {
 #[ignore = "needs an NVIDIA card"]
 fn cuda_is_right_on_a_card() {
     assert_cuda_is_right();
+}
+
+#[test]
+fn a_halted_pass_gives_no_logits() {
+    let (weights, graph) = (built_in(), random_graph(&mut Rng::with_seed(1), 100, 5));
+    let pass = |halt| Network::one_pass(&weights, &graph, &AtomicBool::new(halt));
+    assert_eq!(pass(false).unwrap(), Network::cpu(&weights).logits(&graph).unwrap());
+    assert_eq!(pass(true), None);
 }
