@@ -27,7 +27,8 @@ pub enum InstructionSet {
 impl InstructionSet {
     /// Those that this processor has and that suit the network, fastest first.
     pub fn available(channels: usize) -> impl Iterator<Item = Self> {
-        let sets = [
+        #[cfg_attr(not(target_arch = "x86_64"), expect(unused_mut))]
+        let mut sets = [
             #[cfg(target_arch = "x86_64")]
             Bfloat16::detect().filter(|_| channels.is_multiple_of(2 * LANES)).map(Self::Bfloat16),
             #[cfg(target_arch = "x86_64")]
@@ -36,6 +37,12 @@ impl InstructionSet {
             Avx2::detect().map(Self::Avx2),
             Some(Self::Portable),
         ];
+        // Intel's processors multiply in bfloat16 more slowly than in single precision. Only AMD's
+        // have SSE4a.
+        #[cfg(target_arch = "x86_64")]
+        if !is_x86_feature_detected!("sse4a") {
+            sets.swap(0, 1);
+        }
         sets.into_iter().flatten()
     }
 
