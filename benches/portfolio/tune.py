@@ -84,9 +84,10 @@ def best_rule(problems: list[Problem], rule: Rule, new_scores: Sequence[float]) 
 def figures(trial: Trial, sequential: Trial, cores: int = 2) -> str:
     times = trial.times(cores)
     pairs = zip(times, sequential.times(cores), strict=True)
-    own, other = map(sum, zip(*(it for it in pairs if SLOW < max(it) < math.inf), strict=True))
+    slow = [it for it in pairs if SLOW < max(it) < math.inf]
+    ratio = sum(it[0] for it in slow) / sum(it[1] for it in slow) if slow else math.nan
     proved = [sum(it <= limit for it in times) for limit in (0.1, 1, HORIZON / cores)]
-    return f"proved in 0.1 s, 1 s and at all: {proved}; time against sequential: {own / other:.2f}"
+    return f"proved in 0.1 s, 1 s and at all: {proved}; time against sequential: {ratio:.2f}"
 
 
 def variations(rule: Rule) -> Iterator[tuple[str, Rule]]:
