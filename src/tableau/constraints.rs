@@ -100,6 +100,9 @@ fn first_difference_below(terms: &Terms, s: Term, t: Term, patience: &mut u32) -
 }
 
 const NONE: u32 = u32::MAX;
+/// Past this, a constraint is forgotten after its next check. Regularity alone needs a watch for
+/// each pair of literals on a branch, so an endless branch would fill the memory.
+const MOST_WATCHES: usize = 1 << 16;
 
 #[derive(Clone, Copy)]
 struct Watch {
@@ -162,7 +165,7 @@ impl Constraints {
         constraint: Constraint,
         verdict: Verdict,
     ) -> bool {
-        if KEEP {
+        if KEEP && self.watches.len() < MOST_WATCHES {
             let leader = self.watches.len() as u32;
             match (verdict, constraint) {
                 (Verdict::Awaits(variable, blocker), _) => {

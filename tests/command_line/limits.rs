@@ -192,3 +192,11 @@ fn a_full_disk_is_no_success() {
     assert_eq!(run.code, Some(2));
     assert!(run.stderr.contains("standard output"));
 }
+
+#[test]
+fn an_endless_branch_does_not_fill_the_memory() {
+    let text = "cnf(goal, negated_conjecture, ~p(X,a)). cnf(never, axiom, p(b,b)).
+        cnf(step, axiom, p(f(X),Y) | ~p(X,g(Y))).";
+    let arguments = "-m 40 --strategy lazy --cores 1 --guidance off --step-limit 2000";
+    assert_eq!(Folder::new().run_with_input(arguments, text).status(), "ResourceOut");
+}
