@@ -1,7 +1,7 @@
 //! Seeded random input. `LAZYCOP_TEST_SCALE` multiplies the number of tries.
 
+use std::fs;
 use std::path::Path;
-use std::{env, fs};
 
 use fastrand::Rng;
 use tptp::Parse;
@@ -10,14 +10,10 @@ use super::{printed, try_read};
 use crate::input::read_proof;
 use crate::logic::Signature;
 use crate::status::Status;
+use crate::testing::seeds;
 
 const FRAGMENTS: &str = "( ) [ ] , . : ~ = != & | => <= <=> <~> ! ? > * - ' \" \\ ` % /* */ $ $$ \
     X a 1 1.5 é \u{FEFF} \0 \r \n $true $distinct $let $o $tType fof cnf tff type {";
-
-fn seeds(count: u64) -> impl Iterator<Item = u64> {
-    let scale = env::var("LAZYCOP_TEST_SCALE").map_or(1, |scale| scale.parse().unwrap());
-    0..count * scale
-}
 
 fn mutate(bytes: &mut Vec<u8>, fragments: &[&str], rng: &mut Rng) {
     let start = rng.usize(..=bytes.len());
@@ -71,7 +67,8 @@ fn random_tokens_are_read_exactly_when_they_are_fof() {
     for seed in seeds(100_000) {
         let mut rng = Rng::with_seed(seed);
         let chosen: Vec<_> = (0..rng.usize(1..8)).map(|_| rng.choice(tokens).unwrap()).collect();
-        let text = format!("fof(a,axiom,! [X] : ({})).", chosen.join(" "));
+        // Too many brackets for stray ones to end the scope of `X`, which would be a second fault.
+        let text = format!("fof(a,axiom,! [X] : (((({}))))).", chosen.join(" "));
         let twin = <tptp::top::FofAnnotated as Parse<()>>::parse(text.as_bytes());
         match try_read(&text) {
             Ok(problem) => {
@@ -81,8 +78,6 @@ fn random_tokens_are_read_exactly_when_they_are_fof() {
                 assert_eq!(meaning.matches('~').count() % 2, written % 2, "{text}");
                 accepted += 1;
             }
-            // A stray bracket can end the scope of `X`.
-            Err(error) if error.status() == Status::InputError => assert!(twin.is_ok(), "{error}"),
             Err(error) => {
                 assert!(twin.is_err() && error.status() == Status::SyntaxError, "{error}")
             }
