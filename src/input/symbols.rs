@@ -1,7 +1,10 @@
 //! Sorts and symbols by name. One name may stand for several symbols, which differ in arity or in
 //! being functions or predicates.
 
-use fnv::{FnvHashMap, FnvHashSet};
+use std::hash::BuildHasher;
+
+use fnv::{FnvBuildHasher, FnvHashMap, FnvHashSet};
+use hashbrown::HashTable;
 
 use crate::logic::{Declaration, Origin, Signature, Sort, Symbol};
 
@@ -9,7 +12,8 @@ use crate::logic::{Declaration, Origin, Signature, Sort, Symbol};
 pub struct Symbols {
     pub signature: Signature,
     sorts: FnvHashMap<String, Sort>,
-    by_name: FnvHashMap<String, Vec<Symbol>>,
+    /// Each symbol with the hash of its name, so that growing the table reads no name.
+    by_name: HashTable<(Symbol, u64)>,
     /// Those whose type was stated, not assumed.
     declared: FnvHashSet<Symbol>,
 }
@@ -18,10 +22,8 @@ impl Symbols {
     pub fn new(signature: Signature) -> Self {
         let sorts =
             signature.sorts().map(|sort| (signature.sort_name(sort).into(), sort)).collect();
-        let mut by_name = FnvHashMap::<_, Vec<_>>::default();
-        for symbol in signature.symbols() {
-            by_name.entry(signature[symbol].name.clone()).or_default().push(symbol);
-        }
+        let mut by_name = HashTable::new();
+        signature.symbols().for_each(|symbol| enter(&mut by_name, symbol, &signature[symbol].name));
         Self { signature, sorts, by_name, declared: FnvHashSet::default() }
     }
 
@@ -34,15 +36,21 @@ impl Symbols {
     }
 
     pub fn find(&self, name: &str, arity: usize, is_predicate: bool) -> Option<Symbol> {
-        self.by_name.get(name)?.iter().copied().find(|&symbol| {
+        self.named(name).find(|&symbol| {
             let Declaration { arguments, result, .. } = &self.signature[symbol];
             arguments.len() == arity && result.is_none() == is_predicate
         })
     }
 
-    /// A symbol of this name whose type was stated.
+    /// The first symbol of this name whose type was stated.
     pub fn find_declared(&self, name: &str) -> Option<Symbol> {
-        self.by_name.get(name)?.iter().copied().find(|symbol| self.declared.contains(symbol))
+        self.named(name).filter(|symbol| self.declared.contains(symbol)).min()
+    }
+
+    /// In no particular order.
+    fn named(&self, name: &str) -> impl Iterator<Item = Symbol> {
+        let candidates = self.by_name.iter_hash(hash(name)).map(|entry| entry.0);
+        candidates.filter(move |&symbol| self.signature[symbol].name == name)
     }
 
     /// Adds a symbol with TPTP's default type, in which everything is `$i`.
@@ -68,7 +76,16 @@ impl Symbols {
         let declaration =
             Declaration { name: name.into(), arguments, result, origin: Origin::Input };
         let symbol = self.signature.add_symbol(declaration);
-        self.by_name.entry(name.into()).or_default().push(symbol);
+        enter(&mut self.by_name, symbol, name);
         symbol
     }
+}
+
+fn enter(by_name: &mut HashTable<(Symbol, u64)>, symbol: Symbol, name: &str) {
+    let hash = hash(name);
+    by_name.insert_unique(hash, (symbol, hash), |entry| entry.1);
+}
+
+fn hash(name: &str) -> u64 {
+    FnvBuildHasher::default().hash_one(name)
 }

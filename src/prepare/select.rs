@@ -1,7 +1,10 @@
 //! Premise selection: by Hoder and Voronkov's SInE, or by a network's priors.
 
+use std::ops::Range;
+
+use super::groups::Groups;
 use crate::clausify::Clausification;
-use crate::logic::{Clause, Origin, Symbol};
+use crate::logic::{Clause, ClauseSet, Origin};
 
 const REMOTENESS_TOLERANCE: f32 = 1.5;
 const MAX_REMOTENESS: u32 = 4;
@@ -46,29 +49,10 @@ pub fn by_priors(
 pub fn rounds(source: &Clausification, tolerance: f32) -> Vec<Option<u32>> {
     let (signature, clauses) = (&source.clause_set.signature, &source.clause_set.clauses);
     let formulas: Vec<_> = source.clauses_by_formula().filter(|range| !range.is_empty()).collect();
-    let symbols_in = |range: &std::ops::Range<usize>| {
-        let mut symbols = Vec::new();
-        for literal in clauses[range.clone()].iter().flat_map(|clause| &clause.literals) {
-            literal.atom.for_each_symbol(&mut |symbol| symbols.push(symbol));
-        }
-        symbols.retain(|&symbol| signature[symbol].origin == Origin::Input);
-        symbols.sort_unstable();
-        symbols.dedup();
-        symbols
-    };
-    let symbols: Vec<Vec<Symbol>> = formulas.iter().map(symbols_in).collect();
-    let mut counts = vec![0_u32; signature.symbols().len()];
-    symbols.iter().flatten().for_each(|symbol| counts[symbol.index()] += 1);
-    let mut triggers = vec![Vec::new(); counts.len()];
-    for (formula, symbols) in symbols.iter().enumerate() {
-        let rarest = symbols.iter().map(|symbol| counts[symbol.index()]).min().unwrap_or(0);
-        for symbol in
-            symbols.iter().filter(|it| counts[it.index()] as f32 <= tolerance * rarest as f32)
-        {
-            triggers[symbol.index()].push(formula);
-        }
-    }
+    let symbols = input_symbols(&source.clause_set, &formulas);
+    let triggers = triggers(&symbols, signature.symbols().len(), tolerance);
 
+    let mut is_reached = vec![false; signature.symbols().len()];
     let mut newest: Vec<_> =
         (0..formulas.len()).filter(|&it| clauses[formulas[it].start].from_goal).collect();
     let mut rounds: Vec<_> =
@@ -78,10 +62,41 @@ pub fn rounds(source: &Clausification, tolerance: f32) -> Vec<Option<u32>> {
     while !newest.is_empty() {
         round += 1;
         let reached = newest.iter().flat_map(|&formula| &symbols[formula]);
-        let triggered = reached.flat_map(|symbol| std::mem::take(&mut triggers[symbol.index()]));
-        newest = triggered
+        let fresh = reached.filter(|&&symbol| !std::mem::replace(&mut is_reached[symbol], true));
+        newest = fresh
+            .flat_map(|&symbol| triggers[symbol].iter().copied())
             .filter(|&it| rounds[it].is_none() && rounds[it].replace(round).is_none())
             .collect();
     }
     formulas.into_iter().zip(rounds).flat_map(|(range, round)| range.map(move |_| round)).collect()
+}
+
+/// For each formula, the user's symbols in it, once each.
+fn input_symbols(clause_set: &ClauseSet, formulas: &[Range<usize>]) -> Groups {
+    let ClauseSet { signature, clauses } = clause_set;
+    let (mut pairs, mut last_seen_in) = (Vec::new(), vec![None; signature.symbols().len()]);
+    for (formula, range) in formulas.iter().enumerate() {
+        for literal in clauses[range.clone()].iter().flat_map(|clause| &clause.literals) {
+            literal.atom.for_each_symbol(&mut |symbol| {
+                let is_new = last_seen_in[symbol.index()].replace(formula) != Some(formula);
+                if is_new && signature[symbol].origin == Origin::Input {
+                    pairs.push((formula, symbol.index()));
+                }
+            });
+        }
+    }
+    Groups::new(formulas.len(), &pairs)
+}
+
+/// For each symbol, the formulas that it selects.
+fn triggers(symbols: &Groups, symbol_count: usize, tolerance: f32) -> Groups {
+    let mut counts = vec![0_u32; symbol_count];
+    symbols.iter().flatten().for_each(|&symbol| counts[symbol] += 1);
+    let mut pairs = Vec::new();
+    for (formula, symbols) in symbols.iter().enumerate() {
+        let rarest = symbols.iter().map(|&symbol| counts[symbol]).min().unwrap_or(0);
+        let rare = symbols.iter().filter(|&&it| counts[it] as f32 <= tolerance * rarest as f32);
+        pairs.extend(rare.map(|&symbol| (symbol, formula)));
+    }
+    Groups::new(symbol_count, &pairs)
 }

@@ -2,6 +2,7 @@
 
 use fnv::FnvHashSet;
 
+use super::groups::Groups;
 use super::lineage::{Lineage, Traced};
 use crate::logic::{Atom, Clause, Instance, Literal, Signature, Term, Variable};
 
@@ -57,11 +58,10 @@ pub fn remove_pure(clauses: &mut Vec<Traced>, signature: &Signature) {
         let literals = clauses[index].clause.literals.iter();
         literals.filter_map(|it| Some(2 * it.atom.predicate()?.index() + usize::from(it.positive)))
     };
-    let mut occurrences = vec![Vec::new(); 2 * signature.symbols().len()];
-    for index in 0..clauses.len() {
-        slots(index).for_each(|slot| occurrences[slot].push(index));
-    }
-    let mut counts: Vec<_> = occurrences.iter().map(Vec::len).collect();
+    let pairs: Vec<_> =
+        (0..clauses.len()).flat_map(|index| slots(index).map(move |slot| (slot, index))).collect();
+    let occurrences = Groups::new(2 * signature.symbols().len(), &pairs);
+    let mut counts: Vec<_> = occurrences.iter().map(<[_]>::len).collect();
     let mut absent: Vec<_> = (0..counts.len()).filter(|&slot| counts[slot] == 0).collect();
     let mut is_pure = vec![false; clauses.len()];
     while let Some(slot) = absent.pop() {
