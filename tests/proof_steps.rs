@@ -29,6 +29,15 @@ fn eprover(arguments: &[&str], input: &str) -> Output {
     child.wait_with_output().unwrap()
 }
 
+/// E can get lost between two forms of one large formula, whether it names few of the subformulas
+/// or all of them. A proof from either clause form counts.
+fn is_derived(claim: &str) -> bool {
+    ["--definitional-cnf=24", "--definitional-cnf=1"].into_iter().any(|naming| {
+        let verdict = eprover(&["--auto", naming, "--cpu-limit=10"], claim).stdout;
+        String::from_utf8_lossy(&verdict).contains("Proof found!")
+    })
+}
+
 /// The characters outside quotes, each with its offset and its depth in brackets.
 fn unquoted(text: &str) -> impl Iterator<Item = (usize, char, usize)> {
     let (mut quote, mut is_escaped, mut depth) = (None, false, 0);
@@ -127,8 +136,7 @@ fn eprover_derives_every_step() {
         }
         for (name, claim) in obligations(&proof) {
             steps += 1;
-            let verdict = eprover(&["--auto", "--cpu-limit=10"], &claim).stdout;
-            if !String::from_utf8_lossy(&verdict).contains("Proof found!") {
+            if !is_derived(&claim) {
                 fail(&format!("E cannot derive {name}"));
             }
         }
