@@ -18,6 +18,7 @@
 mod clausify;
 mod cli;
 mod ground;
+mod groups;
 mod guidance;
 mod input;
 mod logic;

@@ -4,7 +4,6 @@
 //! refutation of the prepared clauses turns back into instances of the problem's own. A verdict of
 //! satisfiability has no such check.
 
-mod groups;
 mod lemmas;
 mod lineage;
 mod select;

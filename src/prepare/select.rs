@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::groups::Groups;
 use crate::clausify::Clausification;
+use crate::groups::Groups;
 use crate::logic::{Clause, ClauseSet, Origin};
 
 const REMOTENESS_TOLERANCE: f32 = 1.5;
@@ -61,10 +61,10 @@ pub fn rounds(source: &Clausification, tolerance: f32) -> Vec<Option<u32>> {
     let mut round = 0;
     while !newest.is_empty() {
         round += 1;
-        let reached = newest.iter().flat_map(|&formula| &symbols[formula]);
-        let fresh = reached.filter(|&&symbol| !std::mem::replace(&mut is_reached[symbol], true));
+        let reached = newest.iter().flat_map(|&formula| &symbols[formula]).map(|&it| it as usize);
+        let fresh = reached.filter(|&symbol| !std::mem::replace(&mut is_reached[symbol], true));
         newest = fresh
-            .flat_map(|&symbol| triggers[symbol].iter().copied())
+            .flat_map(|symbol| triggers[symbol].iter().map(|&it| it as usize))
             .filter(|&it| rounds[it].is_none() && rounds[it].replace(round).is_none())
             .collect();
     }
@@ -80,7 +80,7 @@ fn input_symbols(clause_set: &ClauseSet, formulas: &[Range<usize>]) -> Groups {
             literal.atom.for_each_symbol(&mut |symbol| {
                 let is_new = last_seen_in[symbol.index()].replace(formula) != Some(formula);
                 if is_new && signature[symbol].origin == Origin::Input {
-                    pairs.push((formula, symbol.index()));
+                    pairs.push((formula, symbol.index() as u32));
                 }
             });
         }
@@ -91,12 +91,13 @@ fn input_symbols(clause_set: &ClauseSet, formulas: &[Range<usize>]) -> Groups {
 /// For each symbol, the formulas that it selects.
 fn triggers(symbols: &Groups, symbol_count: usize, tolerance: f32) -> Groups {
     let mut counts = vec![0_u32; symbol_count];
-    symbols.iter().flatten().for_each(|&symbol| counts[symbol] += 1);
+    symbols.iter().flatten().for_each(|&symbol| counts[symbol as usize] += 1);
     let mut pairs = Vec::new();
     for (formula, symbols) in symbols.iter().enumerate() {
-        let rarest = symbols.iter().map(|&symbol| counts[symbol]).min().unwrap_or(0);
-        let rare = symbols.iter().filter(|&&it| counts[it] as f32 <= tolerance * rarest as f32);
-        pairs.extend(rare.map(|&symbol| (symbol, formula)));
+        let symbols = symbols.iter().map(|&it| it as usize);
+        let rarest = symbols.clone().map(|symbol| counts[symbol]).min().unwrap_or(0);
+        let rare = symbols.filter(|&it| counts[it] as f32 <= tolerance * rarest as f32);
+        pairs.extend(rare.map(|symbol| (symbol, formula as u32)));
     }
     Groups::new(symbol_count, &pairs)
 }

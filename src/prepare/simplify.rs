@@ -2,8 +2,8 @@
 
 use fnv::FnvHashSet;
 
-use super::groups::Groups;
 use super::lineage::{Lineage, Traced};
+use crate::groups::Groups;
 use crate::logic::{Atom, Clause, Instance, Literal, Signature, Term, Variable};
 
 /// Substitution repeats a term, so in larger clauses it could take quadratic time or worse.
@@ -58,14 +58,15 @@ pub fn remove_pure(clauses: &mut Vec<Traced>, signature: &Signature) {
         let literals = clauses[index].clause.literals.iter();
         literals.filter_map(|it| Some(2 * it.atom.predicate()?.index() + usize::from(it.positive)))
     };
-    let pairs: Vec<_> =
-        (0..clauses.len()).flat_map(|index| slots(index).map(move |slot| (slot, index))).collect();
+    let pairs: Vec<_> = (0..clauses.len())
+        .flat_map(|index| slots(index).map(move |slot| (slot, index as u32)))
+        .collect();
     let occurrences = Groups::new(2 * signature.symbols().len(), &pairs);
     let mut counts: Vec<_> = occurrences.iter().map(<[_]>::len).collect();
     let mut absent: Vec<_> = (0..counts.len()).filter(|&slot| counts[slot] == 0).collect();
     let mut is_pure = vec![false; clauses.len()];
     while let Some(slot) = absent.pop() {
-        for &index in &occurrences[slot ^ 1] {
+        for index in occurrences[slot ^ 1].iter().map(|&it| it as usize) {
             if !std::mem::replace(&mut is_pure[index], true) {
                 for slot in slots(index) {
                     counts[slot] -= 1;

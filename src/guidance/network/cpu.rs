@@ -3,11 +3,12 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::plan::{Adjacency, Plan};
+use super::plan::Plan;
 #[cfg(target_arch = "x86_64")]
 use super::simd::x86::{Avx2, Avx512, Bfloat16};
 use super::simd::{Lanes, Portable, Simd};
 use super::weights::{LANES, Weights};
+use crate::groups::Groups;
 
 /// How many nodes pass through one direction's matrix before the other's is needed. Their features
 /// and that matrix fit in the first-level cache together.
@@ -206,14 +207,14 @@ impl<S: Simd, const ROWS: usize, const COLUMNS: usize> Tile<S, ROWS, COLUMNS> {
     fn gather(
         self,
         features: &[Lanes],
-        adjacency: &Adjacency,
+        adjacency: &Groups,
         nodes: Range<usize>,
         direction: usize,
         means: &mut [[Lanes; ROWS]],
     ) {
         let Self { simd, width } = self;
         for (index, node) in nodes.enumerate() {
-            let neighbours = adjacency.list(node, direction);
+            let neighbours = &adjacency[2 * node + direction];
             let share = simd.splat(1.0 / (neighbours.len() + 1) as f32);
             for first in (0..width).step_by(COLUMNS) {
                 let mut sums = self.load(features, node * width + first);

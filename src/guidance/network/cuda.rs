@@ -124,8 +124,7 @@ impl Cuda {
         meanwhile: impl FnOnce(),
     ) -> Result<(), DriverError> {
         let stream = &self.stream;
-        let arrays =
-            [&plan.kinds, &plan.actions, &plan.adjacency.starts, &plan.adjacency.neighbours];
+        let arrays = [&plan.kinds, &plan.actions, &plan.adjacency.bounds, &plan.adjacency.members];
         self.staged.clear();
         let ranges = arrays.map(|array| {
             self.staged.extend(array);
