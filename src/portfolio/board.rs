@@ -59,6 +59,8 @@ impl<'a> Board<'a> {
     /// An entrant that is not paused again has no more turns.
     pub fn take_turn(&mut self) -> Option<(Turn, Option<Box<Attempt<'a>>>)> {
         let turn = self.agenda.take(|entrant| matches!(self.seats[entrant], Seat::Waiting(_)))?;
+        let Effort { strategy, score, .. } = self.account.efforts[turn.entrant];
+        log::debug!("{strategy} runs until its work is {}, with score {score:?}", turn.until);
         match std::mem::replace(&mut self.seats[turn.entrant], Seat::Taken) {
             Seat::Waiting(attempt) => Some((turn, attempt)),
             _ => unreachable!("it was waiting"),
@@ -76,6 +78,7 @@ impl<'a> Board<'a> {
     }
 
     pub fn fail(&mut self, turn: Turn, attempt: &Attempt) {
+        log::debug!("{} has run out", self.account.efforts[turn.entrant].strategy);
         self.account.count(turn.entrant, attempt, Ending::Failed);
     }
 
@@ -87,6 +90,7 @@ impl<'a> Board<'a> {
     /// Takes a paused attempt. Its next turn starts it afresh.
     pub fn evict(&mut self) -> Option<Box<Attempt<'a>>> {
         let entrant = self.agenda.evict(paused(&self.seats))?;
+        log::debug!("{} is dropped, to make room", self.account.efforts[entrant].strategy);
         let Seat::Waiting(slot) = &mut self.seats[entrant] else { unreachable!("it was paused") };
         slot.take().inspect(|attempt| self.account.count(entrant, attempt, Ending::Stopped))
     }

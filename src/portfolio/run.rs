@@ -243,11 +243,14 @@ impl<'a> Run<'a, '_> {
     fn into_report(self) -> Report<'a> {
         let (account, garbage) = self.board.into_inner().expect("no worker panicked").close();
         let panic = self.panic.into_inner().expect("storing does not panic");
-        let verdict = self.verdict.into_inner().unwrap_or_else(|| match panic {
-            Some(panic) => panic::resume_unwind(panic),
-            None if self.is_out_of_memory.into_inner() => Verdict::Undecided(Status::MemoryOut),
-            None => Verdict::Undecided(Status::GaveUp),
+        let verdict = self.verdict.into_inner().unwrap_or_else(|| {
+            let is_out_of_memory = self.is_out_of_memory.into_inner();
+            Verdict::Undecided(if is_out_of_memory { Status::MemoryOut } else { Status::GaveUp })
         });
+        // Another strategy's answer stands, but a bug must not pass for a limit.
+        if let (Verdict::Undecided(_), Some(panic)) = (&verdict, panic) {
+            panic::resume_unwind(panic);
+        }
         Report { verdict, account, garbage }
     }
 }

@@ -107,3 +107,13 @@ fn a_panic_in_one_strategy_leaves_the_others_running() {
     let verdict = run(&workbench, schedule, &unlimited(1), None).verdict;
     assert!(matches!(verdict, Verdict::Refuted(winner, ..) if winner == sound));
 }
+
+#[test]
+#[should_panic(expected = "the workbench was made for this strategy")]
+fn a_limit_does_not_hide_a_panic() {
+    let problem = problem("fof(a,axiom,p). fof(g,conjecture,p).");
+    let [broken, sound] = ["lazy,sine=1:1", "depth"].map(strategy);
+    let workbench = Workbench::new(&problem, [sound].into_iter(), Setting::default());
+    let schedule = Schedule::of_turns([(1000, broken), (1000, sound)]);
+    run(&workbench, schedule, &Limits { steps: Some(0), ..unlimited(1) }, None);
+}
