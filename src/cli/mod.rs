@@ -20,6 +20,7 @@ use std::io::{self, IsTerminal};
 use std::panic::{self, UnwindSafe};
 
 use clap::builder::StyledStr;
+use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser};
 
 pub use allocator::GuardedAllocator;
@@ -42,9 +43,7 @@ fn dispatch() -> Result<Exit, Failure> {
     let arguments = match Arguments::try_parse() {
         Ok(arguments) => arguments,
         Err(error) if error.use_stderr() => {
-            let message = error.to_string();
-            let message = message.trim_start_matches("error: ").trim_end();
-            return Err(Failure::new(Status::UsageError, message));
+            return Err(Failure::new(Status::UsageError, misuse(&error)));
         }
         Err(help_or_version) => {
             print_help(&help_or_version.render())?;
@@ -59,6 +58,17 @@ fn dispatch() -> Result<Exit, Failure> {
         Some(Command::Batch(batch)) => batch::run(batch),
         Some(Command::Integrate { caller, folder }) => integrate::run(*caller, folder),
         Some(Command::Generate { document }) => generate::run(*document),
+    }
+}
+
+fn misuse(error: &clap::Error) -> String {
+    match (error.kind(), error.get(ContextKind::InvalidSubcommand)) {
+        // Clap takes a second problem for a subcommand, and would call it one.
+        (ErrorKind::ArgumentConflict, Some(word)) => format!(
+            "unexpected `{word}`: a command comes before its options, and only `lazycop batch` \
+             takes several problems"
+        ),
+        _ => error.to_string().trim_start_matches("error: ").trim_end().into(),
     }
 }
 

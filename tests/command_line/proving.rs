@@ -68,6 +68,8 @@ fn bad_usage_gets_a_status_and_names_the_cause() {
         ("--weights nothing theorem.p", "nothing"),
         ("--weights endless.p theorem.p", "endless.p"),
         ("theorem.p endless.p", "endless.p"),
+        ("theorem.p endless.p", "lazycop batch"),
+        ("-t 1 batch theorem.p", "before its options"),
         ("check theorem.p", "PROOF"),
         ("check - -", "standard input"),
         ("batch", "LIST"),
