@@ -115,8 +115,6 @@ fn a_resumed_batch_runs_only_what_is_missing() {
     let whole = folder.read("r");
     let first = whole.lines().next().unwrap();
     folder.write("r", &whole[..whole.len() - 20]);
-    // Were it run again, the result would show it.
-    folder.write("theorem.p", "fof(");
 
     let mut resume = folder.lazycop("batch list --step-limit 99 --jobs 2 --results ../r");
     let run = Run::of(resume.current_dir(folder.path("sub")));
@@ -128,6 +126,16 @@ fn a_resumed_batch_runs_only_what_is_missing() {
     let other = folder.run("batch sub/list --step-limit 100 --results r");
     assert!(other.code == Some(2) && other.stderr.contains("other options"), "{other:?}");
     assert_eq!(folder.read("r"), resumed);
+}
+
+#[test]
+fn a_resumed_batch_tries_an_edited_problem_again() {
+    let folder = Folder::new();
+    let proved = || row(&folder.run("batch theorem.p --results r").stdout, "Proved");
+    assert_eq!(proved(), 1);
+    folder.write("theorem.p", "fof(goal, conjecture, p).");
+    assert_eq!([proved(), proved()], [0, 0]);
+    assert_eq!(verdicts(&folder.read("r")), ["theorem.p CounterSatisfiable", "theorem.p Theorem"]);
 }
 
 #[test]

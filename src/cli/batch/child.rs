@@ -92,6 +92,7 @@ impl Launcher {
 
     /// Gives `None` if the run was interrupted, and fails if every other run would fail alike.
     pub fn run(&self, problem: &Entry) -> Result<Option<Record>, Failure> {
+        let digest = problem.digest();
         let transcript = self.execute(&problem.path).map_err(cannot_run)?;
         let Some(status) = transcript.status()? else { return Ok(None) };
         let (proof, statistics) = transcript.proof_and_statistics();
@@ -104,6 +105,7 @@ impl Launcher {
             message: transcript.message(),
             proof,
             path: problem.identity.clone(),
+            digest,
             options: self.options.clone(),
         }))
     }

@@ -40,7 +40,7 @@ pub fn run(arguments: &Batch) -> Result<Exit, Failure> {
     let mut summary = Summary::new(problems.len());
     let mut pending = Vec::new();
     for problem in &problems {
-        match earlier.get(&problem.identity) {
+        match earlier.get(&problem.identity).filter(|record| record.digest == problem.digest()) {
             Some(record) => summary.add(record),
             None => pending.push(problem),
         }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use crate::cli::files::digest;
 use crate::cli::report::Failure;
 use crate::status::Status;
 
@@ -20,6 +21,11 @@ impl Entry {
         // A missing problem is still tried, and so gets a result that says what is wrong.
         let absolute = fs::canonicalize(&path).or_else(|_| std::path::absolute(&path));
         Self { name: text(name), identity: text(absolute.as_ref().unwrap_or(&path)), path }
+    }
+
+    /// Of the file as it now is. A pipe has none, since reading would empty it.
+    pub fn digest(&self) -> Option<String> {
+        self.path.is_file().then(|| fs::read(&self.path))?.ok().map(|bytes| digest(&bytes))
     }
 }
 

@@ -27,10 +27,12 @@ pub struct Record {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub proof: Option<String>,
     pub path: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub digest: Option<String>,
     pub options: String,
 }
 
-/// Earlier results, by their `path`.
+/// The latest result for each `path`.
 type Earlier = HashMap<String, Record>;
 
 pub enum Results {
