@@ -8,8 +8,8 @@ use super::schedule::Entrant;
 use super::strategy::Engine;
 use super::workbench::{Material, Workbench};
 use crate::guidance::{Evaluator, Guide};
-use crate::search::{Backtracker, BestFirst, Counters, DepthFirst, End, Ground, Readings};
-use crate::tableau::{ClauseId, Tableau};
+use crate::search::{Backtracker, BestFirst, Counters, Cuts, DepthFirst, End, Ground, Readings};
+use crate::tableau::{ClauseId, Order, Tableau};
 
 // The most steps between two looks at the clock: the dearer an engine's step, the fewer.
 const BEST_FIRST_STRIDE: u64 = 16;
@@ -43,10 +43,15 @@ impl<'a> Search<'a> {
                 Self::BestFirst(search, None)
             }
             Engine::DepthFirst => {
-                Self::DepthFirst(DepthFirst::new(Backtracker::new(tableau, strategy.cuts, None)))
+                // Order decides what the cuts lose. Without them, or after lemmas, priors gain
+                // too little to pay for the network's pass.
+                let wants_priors = strategy.cuts != Cuts::default() && strategy.lemmas == 0;
+                let priors = wants_priors.then(|| workbench.priors(material)).flatten();
+                let order = priors.map_or(Order::ByClause, Order::LikeliestFirst);
+                Self::DepthFirst(DepthFirst::new(Backtracker::new(tableau, strategy.cuts, order)))
             }
             Engine::Ground => Self::Ground(Box::new(Ground::new(
-                Backtracker::new(tableau, strategy.cuts, Some(rng.fork())),
+                Backtracker::new(tableau, strategy.cuts, Order::Random(rng.fork())),
                 &material.prepared.clause_set,
                 &material.prepared.remoteness,
                 strategy.matching,

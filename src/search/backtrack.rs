@@ -1,9 +1,7 @@
 //! Chronological backtracking under a depth limit, with the cuts of Otten and of Färber.
 
-use fastrand::Rng;
-
 use super::Readings;
-use crate::tableau::{Action, Cursor, Mark, Reach, Rule, Tableau};
+use crate::tableau::{Action, Cursor, Mark, Order, Reach, Rule, Tableau};
 
 /// What is given up once a goal has been refuted. Every cut loses proofs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,14 +39,13 @@ pub struct Backtracker<'a> {
     step_began: Mark,
     empty: Mark,
     cuts: Cuts,
-    /// Picks the order of actions. Without it they come in the order of their clauses.
-    rng: Option<Rng>,
+    order: Order<'a>,
     points: Vec<ChoicePoint>,
     actions: Vec<Action>,
 }
 
 impl<'a> Backtracker<'a> {
-    pub fn new(tableau: Tableau<'a>, cuts: Cuts, rng: Option<Rng>) -> Self {
+    pub fn new(tableau: Tableau<'a>, cuts: Cuts, order: Order<'a>) -> Self {
         let (empty, points, actions) = (tableau.mark(), Vec::new(), Vec::new());
         Self {
             tableau,
@@ -57,7 +54,7 @@ impl<'a> Backtracker<'a> {
             step_began: empty,
             empty,
             cuts,
-            rng,
+            order,
             points,
             actions,
         }
@@ -96,12 +93,13 @@ impl<'a> Backtracker<'a> {
             let depth = self.tableau.branch().depth();
             self.met_limit |= depth >= self.depth_limit;
             let reach = if depth >= self.depth_limit { Reach::Closing } else { Reach::Any };
-            let (cursor, steps) = (self.tableau.cursor(reach), self.actions.len() as u32);
+            let (cursor, steps) =
+                (self.tableau.cursor(reach, &self.order), self.actions.len() as u32);
             self.points.push(ChoicePoint { cursor, depth: depth as u32, steps });
         }
         loop {
             let point = self.points.last_mut()?;
-            let Some(action) = self.tableau.apply_next(&mut point.cursor, self.rng.as_mut()) else {
+            let Some(action) = self.tableau.apply_next(&mut point.cursor, &mut self.order) else {
                 self.points.pop();
                 continue;
             };

@@ -1,12 +1,12 @@
 use super::*;
-use crate::tableau::{ClauseId, Matrix, Tableau};
+use crate::tableau::{ClauseId, Layout, Matrix, Order, Priors, Tableau};
 use crate::testing::verbatim_clauses;
 
 fn closes(text: &str, reduction: bool, extension: ExtensionCut) -> bool {
     let matrix = Matrix::new(&verbatim_clauses(text));
     let tableau = Tableau::new(&matrix, [ClauseId(0)].into());
     let mut search =
-        DepthFirst::new(Backtracker::new(tableau, Cuts { reduction, extension }, None));
+        DepthFirst::new(Backtracker::new(tableau, Cuts { reduction, extension }, Order::ByClause));
     matches!(search.advance(u64::MAX), Err(End::Closed(_)))
 }
 
@@ -29,4 +29,22 @@ fn each_cut_loses_just_the_alternatives_that_it_names() {
             .map(|text| closes(text, reduction, extension));
         assert_eq!(found, expected, "{reduction} {extension:?}");
     }
+}
+
+#[test]
+fn priors_choose_the_alternative_that_a_cut_keeps() {
+    let matrix = Matrix::new(&verbatim_clauses(
+        "cnf(s,axiom,p(X) | q(X)). cnf(q,axiom,~q(b)). cnf(a,axiom,~p(a)). cnf(b,axiom,~p(b)).",
+    ));
+    let closes_favouring = |clause| {
+        let layout = Layout::new(&matrix);
+        let is_favoured = layout.slots.iter().map(|it| it.clause(&matrix) == Some(clause));
+        let logits = Vec::from_iter(is_favoured.map(f32::from));
+        let priors = Priors::new(layout, logits);
+        let tableau = Tableau::new(&matrix, [ClauseId(0)].into());
+        let cuts = Cuts { reduction: true, extension: ExtensionCut::Inclusive };
+        let search = Backtracker::new(tableau, cuts, Order::LikeliestFirst(&priors));
+        matches!(DepthFirst::new(search).advance(u64::MAX), Err(End::Closed(_)))
+    };
+    assert_eq!([ClauseId(2), ClauseId(3)].map(closes_favouring), [false, true]);
 }

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::{Action, Mark, Tableau};
+use super::{Action, Mark, Priors, Tableau};
 
 /// Which actions a cursor offers.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -10,6 +10,13 @@ pub enum Reach {
     /// Those that close the goal at once.
     Closing,
     Any,
+}
+
+/// How a cursor arranges the actions that regularity leaves free, and then the rest.
+pub enum Order<'a> {
+    ByClause,
+    Random(Rng),
+    LikeliestFirst(&'a Priors),
 }
 
 /// A place among the actions of one state. Advancing it invalidates all later cursors.
@@ -29,10 +36,10 @@ impl Cursor {
 }
 
 impl Tableau<'_> {
-    pub fn cursor(&mut self, reach: Reach) -> Cursor {
+    pub fn cursor(&mut self, reach: Reach, order: &Order) -> Cursor {
         let unlisted = (self.branch.depth() > 0).then_some(reach);
         let mut cursor = Cursor { state: self.mark(), next: 0, end: 0, unlisted };
-        self.list(&mut cursor, Self::unrestricted_candidates);
+        self.list(&mut cursor, order, Self::unrestricted_candidates);
         cursor
     }
 
@@ -41,15 +48,15 @@ impl Tableau<'_> {
         self.untried.clear();
     }
 
-    /// Returns to the cursor's state and takes its next legal action, or a random one that it has
-    /// not yet taken. If none is left, the tableau is fit only to be undone.
+    /// Returns to the cursor's state and takes its next legal action. If none is left, the tableau
+    /// is fit only to be undone.
     #[inline]
-    pub fn apply_next(&mut self, cursor: &mut Cursor, mut rng: Option<&mut Rng>) -> Option<Action> {
+    pub fn apply_next(&mut self, cursor: &mut Cursor, order: &mut Order) -> Option<Action> {
         self.untried.truncate(cursor.end as usize);
         loop {
             while cursor.next < cursor.end {
                 let next = cursor.next as usize;
-                if let Some(rng) = &mut rng {
+                if let Order::Random(rng) = order {
                     self.untried.swap(next, rng.u32(cursor.next..cursor.end) as usize);
                 }
                 cursor.next += 1;
@@ -63,8 +70,8 @@ impl Tableau<'_> {
             let reach = cursor.unlisted.take()?;
             self.undo_to(cursor.state);
             match reach {
-                Reach::Closing => self.list(cursor, Self::unit_extensions),
-                Reach::Any => self.list(cursor, Self::regular_candidates),
+                Reach::Closing => self.list(cursor, order, Self::unit_extensions),
+                Reach::Any => self.list(cursor, order, Self::regular_candidates),
             }
             if cursor.next == cursor.end || !self.demand_regularity() {
                 return None;
@@ -74,10 +81,18 @@ impl Tableau<'_> {
     }
 
     #[inline]
-    fn list(&mut self, cursor: &mut Cursor, candidates: impl Fn(&Self, &mut Vec<Action>)) {
+    fn list(
+        &mut self,
+        cursor: &mut Cursor,
+        order: &Order,
+        candidates: impl Fn(&Self, &mut Vec<Action>),
+    ) {
         let mut untried = std::mem::take(&mut self.untried);
         cursor.next = untried.len() as u32;
         candidates(self, &mut untried);
+        if let Order::LikeliestFirst(priors) = order {
+            priors.sort(self, &mut untried[cursor.next as usize..]);
+        }
         cursor.end = untried.len() as u32;
         self.untried = untried;
         self.charge_listing(cursor.end - cursor.next);

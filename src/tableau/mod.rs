@@ -22,7 +22,7 @@ use std::sync::Arc;
 
 pub use action::{Action, Rule};
 pub use branch::Literal;
-pub use cursor::{Cursor, Reach};
+pub use cursor::{Cursor, Order, Reach};
 pub use matrix::{ClauseId, LiteralId, Matrix};
 pub use priors::{Layout, Priors, Slot};
 pub use replay::Vertex;

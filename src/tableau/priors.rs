@@ -166,6 +166,13 @@ impl Priors {
         Self { layout, entries: logits.into_iter().map(entry).collect() }
     }
 
+    /// Puts the likeliest of the actions first.
+    pub(super) fn sort(&self, tableau: &Tableau, actions: &mut [Action]) {
+        let slot = self.layout.finder(tableau);
+        let logit = |action: &Action| self.entries[slot(*action)].0;
+        actions.sort_by(|left, right| logit(right).total_cmp(&logit(left)));
+    }
+
     /// Fills `out` with `ln π` of each of the actions: the softmax of their logits.
     #[inline]
     pub fn policy(

@@ -203,8 +203,9 @@ fn legal_actions_are_those_that_apply_and_undo_restores_them() {
                     tableau.undo_to(before);
                 }
                 assert_eq!(applied.len(), choices.len(), "seed {seed}");
-                let (mut cursor, mut offered) = (tableau.cursor(Reach::Any), Vec::new());
-                while let Some(action) = tableau.apply_next(&mut cursor, None) {
+                let (mut cursor, mut offered) =
+                    (tableau.cursor(Reach::Any, &Order::ByClause), Vec::new());
+                while let Some(action) = tableau.apply_next(&mut cursor, &mut Order::ByClause) {
                     offered.push(Choice { action, size: tableau.branch.size() });
                 }
                 tableau.undo_to(before);
