@@ -153,6 +153,16 @@ mod tests {
         assert!((400..=640).contains(&(reports[0] / reports[2])), "{reports:?}");
     }
 
+    /// The replay simulator's tests read the same record, so that the two cannot drift apart.
+    #[test]
+    fn the_reports_after_each_turn_are_those_on_record() {
+        for (line, turns) in include_str!("../../tests/fixtures/turns.txt").lines().zip(1..) {
+            let reports =
+                reports_after(turns, &mut Agenda::ranked(3, 0.04, 0.8), &[0.11, 0.03, 0.7]);
+            assert_eq!(format!("{reports:?}"), line);
+        }
+    }
+
     #[test]
     fn a_running_strategy_gets_no_second_core() {
         let mut agenda = Agenda::ranked(2, 0.1, 1.0);

@@ -107,6 +107,17 @@ def test_a_replay_takes_the_time_of_its_turns():
     assert replay(problem, Ranked(replace(rule, predicts=False)), 1, 10) > 0.055
 
 
+def test_the_reports_after_each_turn_are_the_provers():
+    scores = {"a": 0.11, "b": 0.03, "c": 0.7}
+    agenda = Ranked(Rule(list(scores), lambda score, work: score / work, new_score=0.04, decay=0.8))
+    reports = dict.fromkeys(scores, 0)
+    for line in (FIXTURES.parent / "turns.txt").read_text().splitlines():
+        strategy, reports[strategy] = agenda.take(set(scores))
+        course = Course(trace("p", strategy, "stopped", 100), {8: scores[strategy]})
+        agenda.give_back(course, reports[strategy])
+        assert str(list(reports.values())) == line
+
+
 def test_a_lost_trace_costs_its_whole_time_limit():
     runs = [trace("p", "b", "proved", 30), trace("q", "a", "stopped", 100)]
     (problem,) = problems(Course(it, {}) for it in runs)
