@@ -12,6 +12,7 @@ use lazycop::internals::{Graph, Lesson, Model, Network, Task};
 
 const SAMPLE: usize = 300;
 const PASSES: usize = 3;
+const BATCH: usize = 256;
 const SIZES: [(usize, usize); 5] =
     [(0, 300), (300, 1_000), (1_000, 2_000), (2_000, 4_000), (0, usize::MAX)];
 
@@ -32,6 +33,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     let weights = model.weights(Task::Policy);
 
+    let mut batch = Graph::default();
+    graphs.iter().cycle().take(BATCH).for_each(|graph| batch.append(graph));
+
     let mut portable = Network::every_cpu(weights).last().expect("it runs anywhere");
     let favourites = graphs.iter().map(|graph| Ok(favourite(portable.logits(graph)?)));
     let favourites = favourites.collect::<Result<Vec<_>, Box<dyn Error>>>()?;
@@ -39,16 +43,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("back end  graphs  mean nodes  microseconds  per second");
     let cuda = Network::cuda(weights).inspect_err(|error| eprintln!("{error}"));
     for mut network in Network::every_cpu(weights).chain(cuda) {
-        // Whole passes, since repeating one graph would teach it to the branch predictor.
-        let mut best = vec![f64::INFINITY; graphs.len()];
-        for _ in 0..PASSES {
-            for (graph, best) in graphs.iter().zip(&mut best) {
-                let start = Instant::now();
-                black_box(network.logits(graph)?);
-                *best = best.min(start.elapsed().as_secs_f64());
-            }
-        }
-        report(network.name(), &graphs, &best);
+        let seconds = least_seconds(&mut network, &graphs)?;
+        report(network.name(), &graphs, &seconds);
+        let rate = BATCH as f64 / least_seconds(&mut network, std::slice::from_ref(&batch))?[0];
+        println!("{:8}  {rate:6.0}  a second, {BATCH} at a time", network.name());
         let mut agreed = 0;
         for (graph, &expected) in graphs.iter().zip(&favourites) {
             agreed += usize::from(favourite(network.logits(graph)?) == expected);
@@ -56,6 +54,19 @@ fn main() -> Result<(), Box<dyn Error>> {
         println!("{:8}  {agreed:6}  have the same best action as in portable code", network.name());
     }
     Ok(())
+}
+
+/// Whole passes, since repeating one small graph would teach it to the branch predictor.
+fn least_seconds(network: &mut Network, graphs: &[Graph]) -> Result<Vec<f64>, Box<dyn Error>> {
+    let mut best = vec![f64::INFINITY; graphs.len()];
+    for _ in 0..PASSES {
+        for (graph, best) in graphs.iter().zip(&mut best) {
+            let start = Instant::now();
+            black_box(network.logits(graph)?);
+            *best = best.min(start.elapsed().as_secs_f64());
+        }
+    }
+    Ok(best)
 }
 
 fn favourite(logits: &[f32]) -> Option<usize> {
