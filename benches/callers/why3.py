@@ -16,6 +16,13 @@ EXAMPLES = Path("/usr/share/doc/why3-examples/examples")
 # So that no one file dominates the sample.
 MOST_GOALS_A_FILE = 20
 # Why3's own command for E, but with E's whole schedule.
+# Exports of these are among the problems that the weights and schedules were fitted to.
+TRAINED_ON = """
+amortization bag braun_trees dijkstra drinker dyck einstein fact finite_tarski gcd induction
+insertion_sort_list isa_planner kleene_algebra los_problem mergesort_list pairing_heap pigeonhole
+remove_duplicate residual scottish_private_club swap there_and_back_again tower_of_hanoi
+tree_height tree_of_list vstte10_aqueue vstte10_search_list word_common_factor
+"""
 EPROVER = """
 [prover]
 name = "E"
@@ -34,7 +41,7 @@ def why3(*arguments: str | Path) -> str:
 def sample(examples: Path, goals: int, seed: int) -> Iterator[Path]:
     files = sorted(examples.glob("*.mlw"))
     random.Random(seed).shuffle(files)
-    for file in files:
+    for file in (it for it in files if it.stem.replace("-", "_") not in TRAINED_ON.split()):
         count = len(re.findall(r"^goal ", why3("-D", "why3", file), re.MULTILINE))
         if goals > 0 and 0 < count <= MOST_GOALS_A_FILE:
             goals -= count
