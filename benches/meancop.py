@@ -36,7 +36,7 @@ def meancop_rate(program: str, problem: Path) -> float | None:
 
 
 def lazycop_rate(program: str, problem: Path) -> float | None:
-    options = ["--strategy", "depth", "--statistics", "-t", str(SECONDS)]
+    options = ["--strategy", "depth", "--guidance", "off", "--statistics", "-t", str(SECONDS)]
     output = subprocess.run([program, *options, problem], capture_output=True, text=True).stdout
     figures = dict(re.findall(r"^% ([a-z ]+): (.*)$", output, re.MULTILINE))
     if "Timeout" not in output or not figures:
