@@ -15,7 +15,6 @@ from pathlib import Path
 EXAMPLES = Path("/usr/share/doc/why3-examples/examples")
 # So that no one file dominates the sample.
 MOST_GOALS_A_FILE = 20
-# Why3's own command for E, but with E's whole schedule.
 # Exports of these are among the problems that the weights and schedules were fitted to.
 TRAINED_ON = """
 amortization bag braun_trees dijkstra drinker dyck einstein fact finite_tarski gcd induction
@@ -23,6 +22,7 @@ insertion_sort_list isa_planner kleene_algebra los_problem mergesort_list pairin
 remove_duplicate residual scottish_private_club swap there_and_back_again tower_of_hanoi
 tree_height tree_of_list vstte10_aqueue vstte10_search_list word_common_factor
 """
+# Why3's own command for E, but with E's whole schedule.
 EPROVER = """
 [prover]
 name = "E"
