@@ -7,7 +7,12 @@ use std::error::Error;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use lazycop::internals::GuardedAllocator;
 use lazycop::{Guidance, Options, Problem};
+
+/// The binary's own, since the tree's growth is part of the cost.
+#[global_allocator]
+static ALLOCATOR: GuardedAllocator = GuardedAllocator;
 
 const DURATION: Duration = Duration::from_secs(10);
 const RUNS: usize = 5;

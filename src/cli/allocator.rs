@@ -10,6 +10,8 @@ use crate::status::Status;
 
 /// How far a thread's own count may drift before it touches the shared one.
 const DRIFT: usize = 64 << 10;
+/// glibc gives a block this large a mapping of its own, so advice about its pages ends with it.
+const HUGE_BLOCK: usize = 32 << 20;
 
 static BUDGET: AtomicIsize = AtomicIsize::new(isize::MAX);
 static IN_USE: AtomicIsize = AtomicIsize::new(0);
@@ -70,11 +72,27 @@ fn touch(bytes: isize) {
 }
 
 #[inline]
-fn granted(block: *mut u8) -> *mut u8 {
+fn granted(block: *mut u8, size: usize) -> *mut u8 {
     if block.is_null() {
         report::abort(Status::MemoryOut);
     }
+    if size >= HUGE_BLOCK {
+        prefer_huge_pages(block);
+    }
     block
+}
+
+/// A growing search tree would spend over a tenth of its time on the faults of small pages. The
+/// advice covers the whole mapping, since a split one could grow only by copying.
+#[cold]
+fn prefer_huge_pages(_block: *mut u8) {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: the block is live and from `malloc`, and this advice changes no contents.
+    unsafe {
+        let offset = _block.addr() % libc::sysconf(libc::_SC_PAGESIZE) as usize;
+        let length = offset + libc::malloc_usable_size(_block.cast());
+        libc::madvise(_block.wrapping_sub(offset).cast(), length, libc::MADV_HUGEPAGE)
+    };
 }
 
 // SAFETY: every block comes from `System` and returns to it, and nothing here unwinds or allocates.
@@ -83,14 +101,14 @@ unsafe impl GlobalAlloc for GuardedAllocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         count(footprint(layout.size()));
         // SAFETY: the caller keeps the same contract.
-        granted(unsafe { System.alloc(layout) })
+        granted(unsafe { System.alloc(layout) }, layout.size())
     }
 
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         count(footprint(layout.size()));
         // SAFETY: the caller keeps the same contract.
-        granted(unsafe { System.alloc_zeroed(layout) })
+        granted(unsafe { System.alloc_zeroed(layout) }, layout.size())
     }
 
     #[inline]
@@ -101,7 +119,7 @@ unsafe impl GlobalAlloc for GuardedAllocator {
             touch(footprint(layout.size()));
         }
         // SAFETY: the caller keeps the same contract.
-        granted(unsafe { System.realloc(block, layout, new_size) })
+        granted(unsafe { System.realloc(block, layout, new_size) }, new_size)
     }
 
     #[inline]
