@@ -6,14 +6,14 @@ use std::fs;
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::Path;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::arguments::{Backend, Common, ProofFormat, Proving, ScheduleMode};
 use super::files::{is_stdin, problem_name, read_bytes, read_model, read_problem};
 use super::memory::{self, Budget};
 use super::progress;
 use super::report::{self, Exit, Failure};
-use super::watchdog::Watchdog;
+use super::watchdog::{GRACE, TRACING_GRACE, Watchdog};
 use crate::guidance::Guidance;
 use crate::portfolio::{Mode, Schedule};
 use crate::prover::{self, Options, Outcome, ProveError};
@@ -24,7 +24,8 @@ pub fn prove(path: &Path, arguments: &Proving) -> Result<Exit, Failure> {
     let start = Instant::now();
     let cores = arguments.cores.unwrap_or_else(available_cores);
     let cores = cores.min(memory::most_search_threads());
-    within_limits(path, &arguments.common, cores, |run| {
+    let grace = if arguments.traces.is_some() { TRACING_GRACE } else { GRACE };
+    within_limits(path, &arguments.common, cores, grace, |run| {
         let model = arguments.weights.as_deref().map(read_model).transpose()?.unwrap_or_default();
         for folder in arguments.examples.iter().chain(&arguments.traces) {
             fs::create_dir_all(folder)
@@ -115,7 +116,7 @@ fn write_proof(
 
 /// The status is what the saved proof establishes about the problem.
 pub fn check(path: &Path, proof_path: &Path, common: &Common) -> Result<Exit, Failure> {
-    within_limits(path, common, NonZeroUsize::MIN, |_| {
+    within_limits(path, common, NonZeroUsize::MIN, GRACE, |_| {
         if is_stdin(path) && is_stdin(proof_path) {
             let message = "the problem and the proof cannot both come from standard input";
             return Err(Failure::new(Status::UsageError, message));
@@ -135,7 +136,7 @@ pub fn check(path: &Path, proof_path: &Path, common: &Common) -> Result<Exit, Fa
 }
 
 pub fn clausify(path: &Path, common: &Common) -> Result<Exit, Failure> {
-    within_limits(path, common, NonZeroUsize::MIN, |_| {
+    within_limits(path, common, NonZeroUsize::MIN, GRACE, |_| {
         let problem = keep(read_problem(path, common)?);
         let clausification = keep(crate::clausify::clausify(problem));
         report::waive_status();
@@ -163,12 +164,13 @@ fn within_limits(
     problem: &Path,
     common: &Common,
     search_threads: NonZeroUsize,
+    grace: Duration,
     work: impl FnOnce(Run) -> Result<Exit, Failure>,
 ) -> Result<Exit, Failure> {
     let name = keep(problem_name(problem));
     report::name_problem(name);
     let budget = Budget::enforce(common.memory_limit, search_threads);
-    let watchdog = Watchdog::start(common.time_limit()).map_err(|error| {
+    let watchdog = Watchdog::start(common.time_limit(), grace).map_err(|error| {
         Failure::new(Status::OSError, format_args!("cannot start a thread: {error}"))
     })?;
     stack::with_room(|| work(Run { name, budget, watchdog }))

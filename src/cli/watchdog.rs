@@ -14,7 +14,9 @@ use super::report;
 use crate::status::Status;
 
 /// How long a search has to stop by itself, which lets it report its statistics.
-const GRACE: Duration = Duration::from_millis(20);
+pub const GRACE: Duration = Duration::from_millis(20);
+/// To lose the traces that end in a long step would hide the slowest runs from the predictor.
+pub const TRACING_GRACE: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Default)]
 pub struct Watchdog {
@@ -26,7 +28,7 @@ pub struct Watchdog {
 
 impl Watchdog {
     /// Must come before any other thread starts, since threads inherit the signal mask.
-    pub fn start(time_limit: Option<Duration>) -> io::Result<Self> {
+    pub fn start(time_limit: Option<Duration>, grace: Duration) -> io::Result<Self> {
         let deadline = time_limit.map(|limit| Instant::now() + limit);
         let watchdog = Self { deadline, ..Self::default() };
         let signals = block(&[libc::SIGALRM, libc::SIGXCPU, libc::SIGINT, libc::SIGTERM]);
@@ -35,7 +37,7 @@ impl Watchdog {
         }
         let copy = watchdog.clone();
         let thread = thread::Builder::new().name("watchdog".into()).stack_size(128 << 10);
-        thread.spawn(move || copy.watch(&signals))?;
+        thread.spawn(move || copy.watch(&signals, grace))?;
         Ok(watchdog)
     }
 
@@ -44,7 +46,7 @@ impl Watchdog {
         self.cause.get().copied()
     }
 
-    fn watch(mut self, signals: &libc::sigset_t) {
+    fn watch(mut self, signals: &libc::sigset_t, grace: Duration) {
         loop {
             let signal = wait_for(signals);
             let is_time_limit = signal == libc::SIGALRM
@@ -55,7 +57,7 @@ impl Watchdog {
                 _ => Status::Timeout,
             });
             self.stop.store(true, Ordering::Release);
-            thread::sleep(GRACE);
+            thread::sleep(grace);
             if is_time_limit {
                 // A proof that was found in time is printed whole.
                 report::abort_if_undecided(status);

@@ -1,11 +1,14 @@
 //! The modes of `--schedule`, and the traces that the predictor learns from.
 
 use std::fs;
+use std::io::Write;
 use std::path::PathBuf;
+use std::thread::sleep;
+use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::support::{Folder, Run};
+use crate::support::{ENDLESS, Folder, Run};
 
 const MODES: [&str; 3] = ["predicted", "round-robin", "sequential"];
 const REPEATABLE: &str = "--cores 1 --guidance off --step-limit 60000";
@@ -71,6 +74,16 @@ fn a_batch_saves_traces_with_their_endings() {
     let reports: Vec<_> = checkpoints.iter().map(|it| it["reports"].as_u64().unwrap()).collect();
     assert_eq!(reports[..13], [1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 20]);
     assert_eq!(folder.run("theorem.p --traces endless.p").status(), "OSError");
+}
+
+#[test]
+fn a_trace_is_saved_although_its_run_overshoots_the_limit() {
+    let folder = Folder::new();
+    let mut child = folder.lazycop("-t 0.01 --strategy ground --traces late").spawn().unwrap();
+    sleep(Duration::from_millis(200));
+    child.stdin.take().unwrap().write_all(ENDLESS.as_bytes()).unwrap();
+    assert_eq!(Run::finish(child).status(), "Timeout");
+    assert_eq!(traces(&folder, "late")[0]["ending"], "stopped");
 }
 
 #[test]
