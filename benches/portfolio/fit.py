@@ -1,4 +1,4 @@
-"""Fits the portfolio to the table that `record.py` fills, and prints a schedule.
+"""Fits lists of turns to the table that `record.py` fills, to say what each technique adds.
 
 Each turn doubles one strategy's work, or more. The next turn is always the one that is expected to
 prove most for its time, so every prefix is a good schedule (Streeter and Golovin's greedy rule).
@@ -8,7 +8,6 @@ import argparse
 import json
 import math
 import re
-import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -108,6 +107,7 @@ def report(table: Table, horizon: float) -> Iterator[str]:
         turns = list(fit(part, horizon))
         return [len(proved(part, turns, limit)) for limit in (horizon / 4, horizon)]
 
+    yield f"strategies that get turns: {sorted({it for it, _ in fit(table, horizon)})}"
     yield f"proved in {horizon / 4} s and in {horizon} s: {count(table)}"
     for key in sorted({word.split("=")[0] for it in table.proofs for word in it.split(",")}):
         rest = {it: found for it, found in table.proofs.items() if not re.search(rf"\b{key}\b", it)}
@@ -126,14 +126,9 @@ def main() -> None:
     parser.add_argument("lists", type=Path, nargs="+", help="the problems that count")
     parser.add_argument("--seconds", type=float, default=4, help="the time to plan for")
     parser.add_argument("--unguided", action="store_true", help="for `--guidance off`")
-    parser.add_argument("--report", action="store_true", help="say what each technique adds")
     arguments = parser.parse_args()
     table = read_table(arguments.lists, not arguments.unguided)
-    print("# By benches/portfolio/fit.py. A turn ends when its strategy has done this much work.")
-    for strategy, work in fit(table, arguments.seconds):
-        print(work, strategy)
-    if arguments.report:
-        print(*report(table, arguments.seconds), sep="\n", file=sys.stderr)
+    print(*report(table, arguments.seconds), sep="\n")
 
 
 if __name__ == "__main__":

@@ -16,17 +16,16 @@ from pathlib import Path
 import fit as listing
 
 from lazycop_training.scheduling import fit, replay, samples
+from lazycop_training.scheduling.predictors import BUILT_IN
 from lazycop_training.scheduling.replay import Agenda, Course, Listed, Problem, Ranked, Rule
 from lazycop_training.scheduling.traces import Trace, read_traces
 
 PORTFOLIO = Path(__file__).parents[2] / "src/portfolio"
 # Traces say little about runs that take more core-seconds than this.
-HORIZON = 8
+HORIZON = 12
 SLOW = 0.1
-
-
-def lines(name: str) -> list[str]:
-    return [it for it in (PORTFOLIO / name).read_text().splitlines() if not it.startswith("#")]
+# How many problems `ground` proves at once, for each one that is traced.
+TRIVIAL = 5
 
 
 def scored(traces: Sequence[Trace], predictor: str) -> list[Problem]:
@@ -40,22 +39,27 @@ def scored(traces: Sequence[Trace], predictor: str) -> list[Problem]:
     return replay.problems(Course(it, scores[it]) for it in traces)
 
 
-def fitted_turns(traces: Sequence[Trace]) -> list[tuple[str, float]]:
+def fitted_turns(traces: Sequence[Trace]) -> list[listing.Turn]:
     unit, runs = traces[0].work_a_report, defaultdict[str, list[Trace]](list)
     for trace in traces:
         runs[trace.strategy].append(trace)
-    table = listing.Table(
-        {
-            s: {it.problem: 1 + int(unit * it.length) for it in runs[s] if it.is_proved}
-            for s in runs
-        },
-        {
-            s: sum(it.seconds for it in runs[s]) / sum(unit * it.length for it in runs[s])
-            for s in runs
-        },
-        dict.fromkeys((it.problem for it in traces), 1),
-    )
-    return [(strategy, work / unit) for strategy, work in listing.fit(table, HORIZON)]
+    proofs, rates = {}, {}
+    for strategy, own in runs.items():
+        proofs[strategy] = {it.problem: 1 + int(unit * it.length) for it in own if it.is_proved}
+        long = (it for it in own if it.length >= samples.LEAST_REPORTS)
+        rates[strategy] = statistics.median(it.seconds / (unit * it.length) for it in long)
+    weights = dict.fromkeys((it.problem for it in traces), 1.0)
+    # This stands for the problems that were too easy to trace.
+    proofs["ground"]["trivial"], weights["trivial"] = listing.FIRST_WORK, TRIVIAL * len(weights)
+    return list(listing.fit(listing.Table(proofs, rates, weights), HORIZON))
+
+
+def write_lists(traces: Sequence[Trace]) -> None:
+    unguided = [it for it in traces if not it.traits["premise priors"]]
+    heading = "# By benches/portfolio/tune.py. A turn ends when its strategy has done this work.\n"
+    for name, part in (("guided.txt", traces), ("unguided.txt", unguided)):
+        turns = (f"{work} {strategy}\n" for strategy, work in fitted_turns(part))
+        (PORTFOLIO / name).write_text(heading + "".join(turns))
 
 
 @dataclass
@@ -101,44 +105,49 @@ def variations(rule: Rule) -> Iterator[tuple[str, Rule]]:
 
 
 def report(traces: Sequence[Trace], predictors: Sequence[str]) -> Iterator[str]:
-    pool = lines("pool.txt")
-    problems = {name: scored(traces, name) for name in {"dense", *predictors}}
-    dense, folds = problems["dense"], range(fit.FOLDS)
+    pool = [it for it in (PORTFOLIO / "pool.txt").read_text().splitlines() if it[0] != "#"]
+    problems = {name: scored(traces, name) for name in {BUILT_IN, *predictors}}
+    built_in, folds = problems[BUILT_IN], range(fit.FOLDS)
     plans = [fitted_turns([it for it in traces if fit.fold(it) != fold]) for fold in folds]
-    sequential = Trial(dense, lambda it: Listed(plans[fit.fold(next(iter(it.values())).trace)]))
-    yield f"sequential, on {len(dense)} problems: {figures(sequential, sequential)}"
-    turns = [
-        (it, int(work) / traces[0].work_a_report)
-        for work, it in map(str.split, lines("guided.txt"))
-    ]
-    yield f"the built-in list: {figures(Trial(dense, lambda _: Listed(turns)), sequential)}"
+
+    def held_out_list(problem: Problem) -> Listed:
+        trace = next(iter(problem.values())).trace
+        turns = plans[fit.fold(trace)]
+        return Listed((strategy, work / trace.work_a_report) for strategy, work in turns)
+
+    sequential = Trial(built_in, held_out_list)
+    yield f"sequential, on {len(built_in)} problems: {figures(sequential, sequential)}"
 
     per_work, scores = Rule(pool, lambda score, reports: score / reports), (0.02, 0.04, 0.08, 0.16)
     families = {
-        "round-robin": (dense, replace(per_work, predicts=False), (0.04, 0.15, 0.5)),
-        "by score alone": (dense, Rule(pool, lambda score, _: score), (0.05, 0.1, 0.2, 0.5)),
+        "round-robin": (built_in, replace(per_work, predicts=False), (0.04, 0.15, 0.5)),
+        "by score alone": (built_in, Rule(pool, lambda score, _: score), (0.05, 0.1, 0.2, 0.5)),
     } | {name: (problems[name], per_work, scores) for name in problems}
     rules = {name: best_rule(*family) for name, family in families.items()}
     for name, rule in rules.items():
         outcome = figures(ranked(families[name][0], rule), sequential)
         yield f"{name}, new score {rule.new_score}, decay {rule.decay}: {outcome}"
 
-    rule = rules["dense"]
+    rule = rules[BUILT_IN]
     for cores in (1, 4, 8):
-        yield f"dense, {cores} cores: {figures(ranked(dense, rule), sequential, cores)}"
+        yield f"{BUILT_IN}, {cores} cores: {figures(ranked(built_in, rule), sequential, cores)}"
         yield f"sequential, {cores} cores: {figures(sequential, sequential, cores)}"
-    for name in ("dense", "round-robin"):
-        cost = ranked(dense, rules[name]).cost()
+    for name in (BUILT_IN, "round-robin"):
+        cost = ranked(built_in, rules[name]).cost()
         for change, changed in variations(rules[name]):
-            yield f"{name}, {change}: cost {ranked(dense, changed).cost() / cost - 1:+.1%}"
+            yield f"{name}, {change}: cost {ranked(built_in, changed).cost() / cost - 1:+.1%}"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("traces", type=Path, help="a folder from `lazycop --traces`")
-    parser.add_argument("predictors", nargs="*", help="to try besides `dense`")
+    parser.add_argument("predictors", nargs="*", help=f"to try besides `{BUILT_IN}`")
+    parser.add_argument("--write", action="store_true", help="refit the turns of `sequential`")
     arguments = parser.parse_args()
-    for line in report(read_traces(arguments.traces), arguments.predictors):
+    traces = read_traces(arguments.traces)
+    if arguments.write:
+        write_lists(traces)
+    for line in report(traces, arguments.predictors):
         print(line, flush=True)
 
 

@@ -7,9 +7,11 @@ use crate::guidance::{FormatError, Reader};
 
 const BUILT_IN: &[u8] = include_bytes!("../../weights/predictor.safetensors");
 const FORMAT: &str = "lazycop-predictor-1";
-const TENSORS: [&str; 8] = [
+const TENSORS: [&str; 10] = [
     "least",
     "most",
+    "convolution.weight",
+    "convolution.bias",
     "hidden.weight",
     "hidden.bias",
     "output.weight",
@@ -18,7 +20,12 @@ const TENSORS: [&str; 8] = [
     "example.outputs",
 ];
 
-const INPUTS: usize = BUCKETS * FIGURES + TRAITS + 1;
+/// The traits, and the work done.
+const CONTEXT: usize = TRAITS + 1;
+const INPUTS: usize = BUCKETS * FIGURES + CONTEXT;
+/// The buckets that the convolution reads at once.
+const WINDOW: usize = 3;
+const CHANNELS: usize = 16;
 const HIDDEN: usize = 32;
 
 /// Work is shared in proportion to scores, so these bound how far a mistake can go.
@@ -35,16 +42,20 @@ pub fn score(view: &View, traits: &Traits, reports: u64) -> f32 {
     PREDICTOR.output(inputs).exp().clamp(LEAST_SCORE, MOST_SCORE)
 }
 
-/// One hidden layer, into which standardisation is fused.
+/// A convolution over time and one hidden layer, into which standardisation is fused.
 struct Predictor {
     /// Each input's range in training. Longer runs go beyond it.
     least: Vec<f32>,
     most: Vec<f32>,
-    /// By input and hidden unit.
-    hidden: Vec<f32>,
-    hidden_bias: Vec<f32>,
-    output: Vec<f32>,
-    output_bias: f32,
+    convolution: Layer<CHANNELS>,
+    hidden: Layer<HIDDEN>,
+    output: Layer<1>,
+}
+
+struct Layer<const UNITS: usize> {
+    /// By input and unit.
+    weights: Vec<f32>,
+    bias: Vec<f32>,
 }
 
 impl Predictor {
@@ -53,23 +64,42 @@ impl Predictor {
         Ok(Self {
             least: file.floats("least", &[INPUTS])?,
             most: file.floats("most", &[INPUTS])?,
-            hidden: file.floats("hidden.weight", &[INPUTS, HIDDEN])?,
-            hidden_bias: file.floats("hidden.bias", &[HIDDEN])?,
-            output: file.floats("output.weight", &[HIDDEN])?,
-            output_bias: file.floats("output.bias", &[1])?[0],
+            convolution: Layer::read(&file, "convolution", WINDOW * FIGURES)?,
+            hidden: Layer::read(&file, "hidden", (BUCKETS - WINDOW + 1) * CHANNELS + CONTEXT)?,
+            output: Layer::read(&file, "output", HIDDEN)?,
         })
     }
 
     fn output(&self, inputs: impl Iterator<Item = f32>) -> f32 {
-        let mut units: [f32; HIDDEN] = std::array::from_fn(|unit| self.hidden_bias[unit]);
-        let rows = self.hidden.as_chunks::<HIDDEN>().0;
-        for (index, (input, row)) in inputs.zip(rows).enumerate() {
-            let input = input.clamp(self.least[index], self.most[index]);
+        let clamp = |(index, input): (usize, f32)| input.clamp(self.least[index], self.most[index]);
+        let inputs: Vec<_> = inputs.enumerate().map(clamp).collect();
+        let (view, context) = inputs.split_at(BUCKETS * FIGURES);
+        let windows = view.windows(WINDOW * FIGURES).step_by(FIGURES);
+        let channels = windows.flat_map(|it| self.convolution.apply(it.iter().copied()).map(relu));
+        let hidden = self.hidden.apply(channels.chain(context.iter().copied()));
+        self.output.apply(hidden.into_iter().map(relu))[0]
+    }
+}
+
+impl<const UNITS: usize> Layer<UNITS> {
+    fn read(file: &Reader, name: &str, inputs: usize) -> Result<Self, FormatError> {
+        Ok(Self {
+            weights: file.floats(&format!("{name}.weight"), &[inputs, UNITS])?,
+            bias: file.floats(&format!("{name}.bias"), &[UNITS])?,
+        })
+    }
+
+    fn apply(&self, inputs: impl Iterator<Item = f32>) -> [f32; UNITS] {
+        let mut units = std::array::from_fn(|unit| self.bias[unit]);
+        for (input, row) in inputs.zip(self.weights.as_chunks::<UNITS>().0) {
             units.iter_mut().zip(row).for_each(|(unit, weight)| *unit += input * weight);
         }
-        let products = units.iter().zip(&self.output).map(|(unit, weight)| unit.max(0.0) * weight);
-        self.output_bias + products.sum::<f32>()
+        units
     }
+}
+
+fn relu(value: f32) -> f32 {
+    value.max(0.0)
 }
 
 #[cfg(test)]

@@ -89,9 +89,12 @@ def test_fusing_changes_no_output(tmp_path, monkeypatch):
     monkeypatch.setattr(fit, "BATCHES", 30)
     export_predictor(telling_traces(), tmp_path / "predictor")
     saved = load_file(tmp_path / "predictor")
-    hidden = saved["example.inputs"] @ saved["hidden.weight"] + saved["hidden.bias"]
+    views, context = saved["example.inputs"].tensor_split([10 * 23], 1)
+    windows = views.unfold(1, 3 * 23, 23) @ saved["convolution.weight"] + saved["convolution.bias"]
+    inputs = torch.cat([windows.relu().flatten(1), context], 1)
+    hidden = inputs @ saved["hidden.weight"] + saved["hidden.bias"]
     outputs = hidden.relu() @ saved["output.weight"] + saved["output.bias"]
-    torch.testing.assert_close(outputs, saved["example.outputs"], atol=1e-3, rtol=0)
+    torch.testing.assert_close(outputs[:, 0], saved["example.outputs"], atol=1e-3, rtol=0)
 
 
 def test_a_replay_takes_the_time_of_its_turns():
@@ -116,6 +119,23 @@ def test_the_reports_after_each_turn_are_the_provers():
         course = Course(trace("p", strategy, "stopped", 100), {8: scores[strategy]})
         agenda.give_back(course, reports[strategy])
         assert str(list(reports.values())) == line
+
+
+def test_a_tie_goes_to_the_last_started():
+    agenda = Ranked(Rule(["a", "b"], lambda score, work: score / work, predicts=False))
+    for strategy, reports in [agenda.take({"a", "b"}) for _ in range(2)]:
+        agenda.give_back(Course(trace("p", strategy, "stopped", 100), {}), reports)
+    assert agenda.take({"a", "b"}) == ("b", 10)
+
+
+def test_a_trace_that_never_began_takes_no_turns():
+    runs = [trace("p", "a", "stopped", 0), trace("p", "b", "stopped", 100)]
+    assert [Course(it, {}).end for it in runs] == [0, math.inf]
+
+
+def test_variants_of_a_problem_share_a_family():
+    names = ["SET001+1", "SET001-2", "SET001_1.005", "SET002+1"]
+    assert [trace(it, "a", "proved", 9).family for it in names] == [*["SET001"] * 3, "SET002"]
 
 
 def test_a_lost_trace_costs_its_whole_time_limit():

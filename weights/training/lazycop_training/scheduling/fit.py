@@ -12,10 +12,10 @@ from .samples import Sample, Table
 from .traces import Trace
 
 FOLDS = 5
-BATCHES = 600
+BATCHES = 1500
 BATCH = 256
 RATE = 0.004
-WEIGHT_DECAY = 0.2
+WEIGHT_DECAY = 0.5
 
 Loss = Callable[[Tensor, Table], Tensor]
 

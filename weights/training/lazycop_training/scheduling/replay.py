@@ -24,7 +24,8 @@ class Course:
         self.trace = trace
         self.least = trace.preparation
         self.form = tuple(trace.traits[it] for it in ("naming", "goal naming", "miniscope"))
-        self.end = math.inf if trace.ending == "stopped" else trace.length
+        # One that was stopped before it began gives no speed to go on at.
+        self.end = math.inf if trace.ending == "stopped" and trace.length else trace.length
         self._reports = [0, *trace.checkpoints.tolist(), trace.length + 1e-6]
         self._seconds = [0, *trace.checkpoint_seconds.tolist(), trace.seconds]
         self._asked, self._scores = list(scores), list(scores.values())
@@ -116,7 +117,9 @@ class Ranked:
         self.paused: dict[str, tuple[float, float]] = {}
 
     def take(self, waiting: set[str]) -> tuple[str, float] | None:
-        rule, best = self.rule, max(self.paused, key=self.paused.__getitem__, default=None)
+        # Of equals, the prover takes the last to have started.
+        rule, paused = self.rule, (it for it in self.rule.strategies[::-1] if it in self.paused)
+        best = max(paused, key=lambda it: self.paused[it][0], default=None)
         for strategy in rule.strategies[self.started :]:
             score = rule.new_score * rule.decay**self.started
             if best and self.paused[best][0] > rule.priority(score, rule.first + self.preparation):

@@ -48,7 +48,10 @@ def quarters(traces: Sequence[Trace], seed: int) -> Iterator[Sample]:
 
 
 def questions(traces: Sequence[Trace]) -> Iterator[Sample]:
-    """Every moment when the scheduler may ask, labelled with whether a proof soon followed."""
+    """Every moment when the scheduler may ask, labelled with whether a proof soon followed.
+
+    Late moments are few, but their turns are long, so a weight grows with the root of the work.
+    """
     proofs: dict[str, list[Trace]] = defaultdict(list)
     for trace in traces:
         proofs[trace.problem] += [trace] * trace.is_proved
@@ -58,12 +61,13 @@ def questions(traces: Sequence[Trace]) -> Iterator[Sample]:
         for index, reports in enumerate(trace.checkpoints):
             if index >= first and reports >= FIRST_TURN:
                 growth = math.inf if trace.ending == "failed" else trace.length / reports
+                lateness = reports / (PATIENCE * max(rival, FIRST_TURN))
                 yield Sample(
                     trace,
                     index,
                     is_proved=trace.is_proved and growth <= LOOK_AHEAD,
                     doublings=math.log2(min(growth, LOOK_AHEAD)),
-                    weight=1 / (1 + (reports / (PATIENCE * max(rival, FIRST_TURN))) ** 2),
+                    weight=math.sqrt(reports) / (1 + lateness**2),
                 )
 
 

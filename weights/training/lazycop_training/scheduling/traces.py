@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -42,8 +43,8 @@ class Trace:
 
     @property
     def family(self) -> str:
-        """The problem's name, which its variants share."""
-        return self.problem.rpartition("-")[0]
+        """The problem's name without a last number, which is what its variants share."""
+        return re.sub(r"[-+_][\d.]+$", "", self.problem.rpartition("-")[0])
 
     @property
     def preparation(self) -> float:
