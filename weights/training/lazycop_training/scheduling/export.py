@@ -20,7 +20,7 @@ def export_predictor(traces: Sequence[Trace], path: Path) -> None:
     """Trains the convolution on every trace, and fuses standardisation into its layers."""
     table = Table.of(list(questions(traces)))
     predictor = fit(BUILT_IN, table, rate_loss)
-    assert isinstance(predictor, Convolution)
+    assert isinstance(predictor, Convolution) and predictor.convolution.bias is not None
     inputs = torch.cat([table.views.flatten(1), table.context], 1)
     # The prover lays windows out by bucket and figure, and their outputs by window and channel.
     kernel = predictor.convolution.weight.permute(2, 1, 0) * predictor.view_scale[:, None]
