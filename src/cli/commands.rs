@@ -13,19 +13,24 @@ use super::files::{is_stdin, problem_name, read_bytes, read_model, read_problem}
 use super::memory::{self, Budget};
 use super::progress;
 use super::report::{self, Exit, Failure};
-use super::watchdog::{GRACE, TRACING_GRACE, Watchdog};
+use super::watchdog::Watchdog;
 use crate::guidance::Guidance;
 use crate::portfolio::{Mode, Schedule};
 use crate::prover::{self, Options, Outcome, ProveError};
 use crate::status::Status;
 use crate::{proof, stack};
 
+/// How long statistics and traces wait for a step that outlasts the status line. Without it, the
+/// slowest runs would be the ones that go unreported.
+const OVERTIME: Duration = Duration::from_secs(2);
+
 pub fn prove(path: &Path, arguments: &Proving) -> Result<Exit, Failure> {
     let start = Instant::now();
     let cores = arguments.cores.unwrap_or_else(available_cores);
     let cores = cores.min(memory::most_search_threads());
-    let grace = if arguments.traces.is_some() { TRACING_GRACE } else { GRACE };
-    within_limits(path, &arguments.common, cores, grace, |run| {
+    let reports = arguments.statistics || arguments.traces.is_some();
+    let overtime = if reports { OVERTIME } else { Duration::ZERO };
+    within_limits(path, &arguments.common, cores, overtime, |run| {
         let model = arguments.weights.as_deref().map(read_model).transpose()?.unwrap_or_default();
         for folder in arguments.examples.iter().chain(&arguments.traces) {
             fs::create_dir_all(folder)
@@ -66,9 +71,12 @@ pub fn prove(path: &Path, arguments: &Proving) -> Result<Exit, Failure> {
         let is_undecided = Exit::from(outcome.status) == Exit::Undecided;
         let status = run.watchdog.cause().filter(|_| is_undecided).unwrap_or(outcome.status);
         let seconds = start.elapsed().as_secs_f64();
-        report::announce(status)?;
+        let status = report::announce(status)?;
+        let is_in_time = status == outcome.status;
         report::print(|out| {
-            write_proof(out, run.name, outcome, format)?;
+            if is_in_time {
+                write_proof(out, run.name, outcome, format)?;
+            }
             if arguments.statistics {
                 for (key, value) in outcome.statistics.entries() {
                     writeln!(out, "% {key}: {value}")?;
@@ -81,7 +89,8 @@ pub fn prove(path: &Path, arguments: &Proving) -> Result<Exit, Failure> {
             super::traces::save(folder, run.name, problem, &outcome.traces)
                 .map_err(|error| Failure::in_file(Status::OSError, folder, error))?;
         }
-        if let Some((folder, core)) = arguments.examples.as_ref().zip(outcome.core.as_ref()) {
+        let core = outcome.core.as_ref().filter(|_| is_in_time);
+        if let Some((folder, core)) = arguments.examples.as_ref().zip(core) {
             report::note_answered();
             let deadline = arguments.common.time_limit().map(|limit| Instant::now() + limit);
             let lessons = core.lessons(problem, &Options { deadline, ..options });
@@ -116,7 +125,7 @@ fn write_proof(
 
 /// The status is what the saved proof establishes about the problem.
 pub fn check(path: &Path, proof_path: &Path, common: &Common) -> Result<Exit, Failure> {
-    within_limits(path, common, NonZeroUsize::MIN, GRACE, |_| {
+    within_limits(path, common, NonZeroUsize::MIN, Duration::ZERO, |_| {
         if is_stdin(path) && is_stdin(proof_path) {
             let message = "the problem and the proof cannot both come from standard input";
             return Err(Failure::new(Status::UsageError, message));
@@ -136,7 +145,7 @@ pub fn check(path: &Path, proof_path: &Path, common: &Common) -> Result<Exit, Fa
 }
 
 pub fn clausify(path: &Path, common: &Common) -> Result<Exit, Failure> {
-    within_limits(path, common, NonZeroUsize::MIN, GRACE, |_| {
+    within_limits(path, common, NonZeroUsize::MIN, Duration::ZERO, |_| {
         let problem = keep(read_problem(path, common)?);
         let clausification = keep(crate::clausify::clausify(problem));
         report::waive_status();
@@ -164,13 +173,13 @@ fn within_limits(
     problem: &Path,
     common: &Common,
     search_threads: NonZeroUsize,
-    grace: Duration,
+    overtime: Duration,
     work: impl FnOnce(Run) -> Result<Exit, Failure>,
 ) -> Result<Exit, Failure> {
     let name = keep(problem_name(problem));
     report::name_problem(name);
     let budget = Budget::enforce(common.memory_limit, search_threads);
-    let watchdog = Watchdog::start(common.time_limit(), grace).map_err(|error| {
+    let watchdog = Watchdog::start(common.time_limit(), overtime).map_err(|error| {
         Failure::new(Status::OSError, format_args!("cannot start a thread: {error}"))
     })?;
     stack::with_room(|| work(Run { name, budget, watchdog }))

@@ -7,6 +7,8 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::Duration;
 
 use super::terminal::LiveLine;
 use crate::status::Status;
@@ -57,6 +59,7 @@ impl Failure {
 struct StatusLine {
     problem: &'static str,
     is_due: bool,
+    printed: Option<Status>,
     /// Whether the status and its proof are out, so that only extras can still fail.
     is_answered: bool,
     /// Shows progress while the status is due.
@@ -66,6 +69,7 @@ struct StatusLine {
 static STATUS_LINE: Mutex<StatusLine> = Mutex::new(StatusLine {
     problem: "unknown",
     is_due: true,
+    printed: None,
     is_answered: false,
     live_line: None,
 });
@@ -78,6 +82,7 @@ impl StatusLine {
     fn print_if_due(&mut self, status: Status) -> io::Result<()> {
         self.live_line = None;
         if std::mem::take(&mut self.is_due) {
+            self.printed = Some(status);
             writeln!(io::stdout(), "% SZS status {status} for {}", self.problem)?;
         }
         Ok(())
@@ -101,10 +106,12 @@ pub fn name_problem(name: &'static str) {
     StatusLine::lock().problem = name;
 }
 
-/// Prints and flushes the status line.
-pub fn announce(status: Status) -> Result<(), Failure> {
-    let written = StatusLine::lock().print_if_due(status);
-    excuse_closed_pipe(written)
+/// Prints and flushes the status line, unless a limit came first. Gives the status that stands.
+pub fn announce(status: Status) -> Result<Status, Failure> {
+    let mut line = StatusLine::lock();
+    let (written, standing) = (line.print_if_due(status), line.printed.unwrap_or(status));
+    drop(line);
+    excuse_closed_pipe(written).map(|()| standing)
 }
 
 pub fn set_live_line(live_line: LiveLine) {
@@ -151,9 +158,11 @@ pub fn complain(message: impl Display) {
 }
 
 pub fn fail(failure: Failure) -> Exit {
-    let _ = announce(failure.status);
+    let standing = announce(failure.status).unwrap_or(failure.status);
     complain(failure.message);
-    failure.status.into()
+    // A bug or a failed write must show, whatever status came before it.
+    let is_fault = matches!(failure.status, Status::Error | Status::OSError);
+    Exit::from(if is_fault { failure.status } else { standing })
 }
 
 /// Ends the run now, from any thread, even if that cuts a proof short.
@@ -161,12 +170,19 @@ pub fn abort(status: Status) -> ! {
     StatusLine::end_with(StatusLine::lock(), status)
 }
 
-/// Ends the run now, from any thread, unless it already has a status.
-pub fn abort_if_undecided(status: Status) {
-    let line = StatusLine::lock();
-    if line.is_due {
-        StatusLine::end_with(line, status)
+/// Unless the run already has a status, prints this one now and ends the run within `overtime`.
+pub fn abort_if_undecided(status: Status, overtime: Duration) {
+    let mut line = StatusLine::lock();
+    if !line.is_due {
+        return;
     }
+    if !overtime.is_zero() {
+        let _ = line.print_if_due(status);
+        drop(line);
+        thread::sleep(overtime);
+        line = StatusLine::lock();
+    }
+    StatusLine::end_with(line, status)
 }
 
 /// Skips exit handlers, which could race with a thread that is still starting CUDA.

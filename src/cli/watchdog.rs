@@ -13,10 +13,8 @@ use std::{io, ptr, thread};
 use super::report;
 use crate::status::Status;
 
-/// How long a search has to stop by itself, which lets it report its statistics.
-pub const GRACE: Duration = Duration::from_millis(20);
-/// To lose the traces that end in a long step would hide the slowest runs from the predictor.
-pub const TRACING_GRACE: Duration = Duration::from_secs(2);
+/// How long a search has to stop by itself and give its own status.
+const GRACE: Duration = Duration::from_millis(20);
 
 #[derive(Clone, Default)]
 pub struct Watchdog {
@@ -27,8 +25,9 @@ pub struct Watchdog {
 }
 
 impl Watchdog {
-    /// Must come before any other thread starts, since threads inherit the signal mask.
-    pub fn start(time_limit: Option<Duration>, grace: Duration) -> io::Result<Self> {
+    /// Must come before any other thread starts, since threads inherit the signal mask. A run
+    /// that is given its status here may go on for `overtime`.
+    pub fn start(time_limit: Option<Duration>, overtime: Duration) -> io::Result<Self> {
         let deadline = time_limit.map(|limit| Instant::now() + limit);
         let watchdog = Self { deadline, ..Self::default() };
         let signals = block(&[libc::SIGALRM, libc::SIGXCPU, libc::SIGINT, libc::SIGTERM]);
@@ -37,7 +36,7 @@ impl Watchdog {
         }
         let copy = watchdog.clone();
         let thread = thread::Builder::new().name("watchdog".into()).stack_size(128 << 10);
-        thread.spawn(move || copy.watch(&signals, grace))?;
+        thread.spawn(move || copy.watch(&signals, overtime))?;
         Ok(watchdog)
     }
 
@@ -46,7 +45,7 @@ impl Watchdog {
         self.cause.get().copied()
     }
 
-    fn watch(mut self, signals: &libc::sigset_t, grace: Duration) {
+    fn watch(mut self, signals: &libc::sigset_t, overtime: Duration) {
         loop {
             let signal = wait_for(signals);
             let is_time_limit = signal == libc::SIGALRM
@@ -57,11 +56,10 @@ impl Watchdog {
                 _ => Status::Timeout,
             });
             self.stop.store(true, Ordering::Release);
-            thread::sleep(grace);
-            if is_time_limit {
-                // A proof that was found in time is printed whole.
-                report::abort_if_undecided(status);
-            } else {
+            thread::sleep(GRACE);
+            report::abort_if_undecided(status, overtime);
+            // A proof that was found in time is printed whole.
+            if !is_time_limit {
                 report::abort(status);
             }
         }

@@ -41,9 +41,28 @@ fn the_time_limit_ends_a_search_and_a_stalled_read() {
     let folder = Folder::new();
     assert_eq!(folder.run("endless.p -t 0.1").status(), "Timeout");
     assert_eq!(folder.run("endless.p -t 1e-12").status(), "Timeout");
-    for arguments in ["-t 0.1", "clausify -t 0.1", "check theorem.p - -t 0.1"] {
+    for arguments in
+        ["-t 0.1", "-t 0.1 --statistics", "clausify -t 0.1", "check theorem.p - -t 0.1"]
+    {
         let child = folder.lazycop(arguments).spawn().unwrap();
         assert_eq!(finish_stalled(child).status(), "Timeout");
+    }
+}
+
+#[test]
+fn statistics_follow_a_status_that_could_not_wait_and_nothing_overturns_it() {
+    let folder = Folder::new();
+    for (text, has_statistics) in [(THEOREM, true), ("fof(torn,", false)] {
+        let mut child = folder.lazycop("-t 0.01 --statistics").spawn().unwrap();
+        let mut stdout = BufReader::new(child.stdout.take().unwrap());
+        let (mut status, mut rest) = (String::new(), String::new());
+        stdout.read_line(&mut status).unwrap();
+        assert_eq!(status, "% SZS status Timeout for stdin\n");
+        child.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
+        stdout.read_to_string(&mut rest).unwrap();
+        assert_eq!(rest.contains("% winner: "), has_statistics, "{rest}");
+        assert!(!rest.contains("SZS"), "{rest}");
+        assert_eq!(Run::finish(child).code, Some(1));
     }
 }
 
