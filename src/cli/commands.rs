@@ -15,6 +15,7 @@ use super::progress;
 use super::report::{self, Exit, Failure};
 use super::watchdog::Watchdog;
 use crate::guidance::Guidance;
+use crate::logic::Problem;
 use crate::portfolio::{Mode, Schedule};
 use crate::prover::{self, Options, Outcome, ProveError};
 use crate::status::Status;
@@ -37,7 +38,6 @@ pub fn prove(path: &Path, arguments: &Proving) -> Result<Exit, Failure> {
                 .map_err(|error| Failure::in_file(Status::OSError, folder, error))?;
         }
         let problem = keep(read_problem(path, &arguments.common)?);
-        let format = arguments.proof.unwrap_or(ProofFormat::Tstp);
         let options = Options {
             deadline: run.watchdog.deadline,
             memory_limit: run.budget.for_search(),
@@ -59,46 +59,60 @@ pub fn prove(path: &Path, arguments: &Proving) -> Result<Exit, Failure> {
             model,
             heap: Some(super::allocator::bytes_in_use),
             odometer: progress::show(start, arguments.common.time_limit()),
-            draw_proof: format == ProofFormat::Dot,
+            draw_proof: arguments.proof == Some(ProofFormat::Dot),
             saves_traces: arguments.traces.is_some(),
             stop: run.watchdog.stop.clone(),
         };
-        let outcome = keep(prover::prove(problem, &options).map_err(|error| match error {
-            ProveError::Gpu(_) => Failure::new(Status::OSError, error),
-            ProveError::Flaw(_) => Failure::bug(error),
-        })?);
-
-        let is_undecided = Exit::from(outcome.status) == Exit::Undecided;
-        let status = run.watchdog.cause().filter(|_| is_undecided).unwrap_or(outcome.status);
-        let seconds = start.elapsed().as_secs_f64();
-        let status = report::announce(status)?;
-        let is_in_time = status == outcome.status;
-        report::print(|out| {
-            if is_in_time {
-                write_proof(out, run.name, outcome, format)?;
-            }
-            if arguments.statistics {
-                for (key, value) in outcome.statistics.entries() {
-                    writeln!(out, "% {key}: {value}")?;
-                }
-                writeln!(out, "% seconds: {seconds:.6}")?;
-            }
-            Ok(())
-        })?;
-        if let Some(folder) = &arguments.traces {
-            super::traces::save(folder, run.name, problem, &outcome.traces)
-                .map_err(|error| Failure::in_file(Status::OSError, folder, error))?;
-        }
-        let core = outcome.core.as_ref().filter(|_| is_in_time);
-        if let Some((folder, core)) = arguments.examples.as_ref().zip(core) {
-            report::note_answered();
-            let deadline = arguments.common.time_limit().map(|limit| Instant::now() + limit);
-            let lessons = core.lessons(problem, &Options { deadline, ..options });
-            super::examples::save(folder, run.name, problem, &lessons)
-                .map_err(|error| Failure::in_file(Status::OSError, folder, error))?;
-        }
-        Ok(status.into())
+        let answer = |result| answer(&run, problem, arguments, &options, start, result);
+        let hurry = |result| report::exit_after(|| answer(result));
+        answer(prover::prove_in_place(problem, &options, Some(&hurry)))
     })
+}
+
+/// Prints the outcome, and saves what was asked for.
+fn answer(
+    run: &Run,
+    problem: &Problem,
+    arguments: &Proving,
+    options: &Options,
+    start: Instant,
+    result: Result<Outcome, ProveError>,
+) -> Result<Exit, Failure> {
+    let outcome = keep(result.map_err(|error| match error {
+        ProveError::Gpu(_) => Failure::new(Status::OSError, error),
+        ProveError::Flaw(_) => Failure::bug(error),
+    })?);
+
+    let is_undecided = Exit::from(outcome.status) == Exit::Undecided;
+    let status = run.watchdog.cause().filter(|_| is_undecided).unwrap_or(outcome.status);
+    let seconds = start.elapsed().as_secs_f64();
+    let status = report::announce(status)?;
+    let is_in_time = status == outcome.status;
+    report::print(|out| {
+        if is_in_time {
+            write_proof(out, run.name, outcome, arguments.proof.unwrap_or(ProofFormat::Tstp))?;
+        }
+        if arguments.statistics {
+            for (key, value) in outcome.statistics.entries() {
+                writeln!(out, "% {key}: {value}")?;
+            }
+            writeln!(out, "% seconds: {seconds:.6}")?;
+        }
+        Ok(())
+    })?;
+    if let Some(folder) = &arguments.traces {
+        super::traces::save(folder, run.name, problem, &outcome.traces)
+            .map_err(|error| Failure::in_file(Status::OSError, folder, error))?;
+    }
+    let core = outcome.core.as_ref().filter(|_| is_in_time);
+    if let Some((folder, core)) = arguments.examples.as_ref().zip(core) {
+        report::note_answered();
+        let deadline = arguments.common.time_limit().map(|limit| Instant::now() + limit);
+        let lessons = core.lessons(problem, &Options { deadline, ..options.clone() });
+        super::examples::save(folder, run.name, problem, &lessons)
+            .map_err(|error| Failure::in_file(Status::OSError, folder, error))?;
+    }
+    Ok(status.into())
 }
 
 fn write_proof(

@@ -17,7 +17,6 @@ mod traces;
 mod watchdog;
 
 use std::io::{self, IsTerminal};
-use std::panic::{self, UnwindSafe};
 
 use clap::builder::StyledStr;
 use clap::error::{ContextKind, ErrorKind};
@@ -31,7 +30,7 @@ use crate::status::Status;
 
 /// Does what the process's arguments ask, then ends the process.
 pub fn run_command_line() -> ! {
-    report::exit(catching_panics(dispatch).unwrap_or_else(report::fail))
+    report::exit_after(dispatch)
 }
 
 fn dispatch() -> Result<Exit, Failure> {
@@ -77,33 +76,5 @@ fn print_help(text: &StyledStr) -> Result<(), Failure> {
         report::print(|out| write!(out, "{}", text.ansi()))
     } else {
         report::print(|out| write!(out, "{text}"))
-    }
-}
-
-/// A panic hook would also fire for panics that other threads recover from.
-fn catching_panics(
-    work: impl FnOnce() -> Result<Exit, Failure> + UnwindSafe,
-) -> Result<Exit, Failure> {
-    panic::catch_unwind(work).unwrap_or_else(|_| Err(Failure::bug("a panic")))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_panic_is_an_internal_error() {
-        let failure = catching_panics(|| crate::stack::with_room(|| panic!("on purpose")));
-        let status = failure.unwrap_err().status;
-        assert_eq!((status, Exit::from(status) as i32), (Status::Error, 3));
-    }
-
-    #[test]
-    fn a_panic_on_another_thread_is_not() {
-        let outcome = catching_panics(|| {
-            assert!(std::thread::spawn(|| panic!("on purpose")).join().is_err());
-            Ok(Exit::Success)
-        });
-        assert_eq!(outcome.unwrap(), Exit::Success);
     }
 }

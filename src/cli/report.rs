@@ -5,6 +5,7 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, Write};
+use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
@@ -190,4 +191,35 @@ pub fn abort_if_undecided(status: Status, overtime: Duration) {
 pub fn exit(code: Exit) -> ! {
     // SAFETY: `_exit` has no preconditions.
     unsafe { libc::_exit(code as i32) }
+}
+
+/// Ends the process as `work` ends, on any thread.
+pub fn exit_after(work: impl FnOnce() -> Result<Exit, Failure>) -> ! {
+    exit(catching_panics(work).unwrap_or_else(fail))
+}
+
+/// A panic hook would also fire for panics that other threads recover from.
+fn catching_panics(work: impl FnOnce() -> Result<Exit, Failure>) -> Result<Exit, Failure> {
+    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(Failure::bug("a panic")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_is_an_internal_error() {
+        let failure = catching_panics(|| crate::stack::with_room(|| panic!("on purpose")));
+        let status = failure.unwrap_err().status;
+        assert_eq!((status, Exit::from(status) as i32), (Status::Error, 3));
+    }
+
+    #[test]
+    fn a_panic_on_another_thread_is_not() {
+        let outcome = catching_panics(|| {
+            assert!(std::thread::spawn(|| panic!("on purpose")).join().is_err());
+            Ok(Exit::Success)
+        });
+        assert_eq!(outcome.unwrap(), Exit::Success);
+    }
 }

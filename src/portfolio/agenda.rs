@@ -72,6 +72,17 @@ impl Agenda {
         }
     }
 
+    /// For a first turn that could not be played.
+    pub fn put_back(&mut self, turn: Turn) {
+        match self {
+            Self::Listed(turns) => turns.push_front(turn),
+            Self::Ranked(queue) => {
+                let (reports, score) = (FIRST_TURN - 1, Some(queue.new_score));
+                queue.paused[turn.entrant] = Some(Standing { reports, score, preparation: 0 });
+            }
+        }
+    }
+
     /// Which of these entrants, each with its bytes, is to lose its state: the one that promises
     /// least for the room that it takes.
     pub fn evict(&mut self, paused: impl Iterator<Item = (usize, usize)>) -> Option<usize> {

@@ -42,6 +42,8 @@ pub struct Attempt<'a> {
 enum Stage<'a> {
     Lemmas(Box<Lemmas<'a>>),
     Search(Box<Search<'a>>),
+    /// While the next search is set up, which may need the room of the last.
+    Between,
 }
 
 impl<'a> Attempt<'a> {
@@ -81,6 +83,7 @@ impl<'a> Attempt<'a> {
         let strategy = &self.entrant.strategy;
         let search = match &mut self.stage {
             Stage::Search(search) => &mut **search,
+            Stage::Between => unreachable!("no call ends between two stages"),
             Stage::Lemmas(lemmas) => {
                 self.earlier.steps += 1;
                 let wants_more = strategy.wants_lemmas_after(lemmas.work())
@@ -114,6 +117,7 @@ impl<'a> Attempt<'a> {
 
     fn begin_again(&mut self) {
         self.earlier = Counters { bytes: 0, ..self.counters() };
+        self.stage = Stage::Between;
         let starts = self.starts().clone();
         let search = Search::new(
             self.workbench,
@@ -138,6 +142,7 @@ impl<'a> Attempt<'a> {
                 Counters { work: lemmas.work(), bytes: lemmas.bytes(), ..Counters::default() }
             }
             Stage::Search(search) => search.counters(),
+            Stage::Between => Counters::default(),
         };
         counters += self.earlier;
         counters
@@ -150,6 +155,7 @@ impl<'a> Attempt<'a> {
                 Readings { kept, queued, horizon, new_clauses: kept as u64, ..Readings::default() }
             }
             Stage::Search(search) => search.readings(),
+            Stage::Between => Readings::default(),
         }
     }
 
@@ -208,6 +214,7 @@ impl<'a> Attempt<'a> {
         match self.stage {
             Stage::Lemmas(lemmas) => Box::new(lemmas.into_garbage()),
             Stage::Search(search) => search.into_garbage(),
+            Stage::Between => Box::new(()),
         }
     }
 }

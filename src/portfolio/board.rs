@@ -1,6 +1,6 @@
 //! What the workers share: whose turn is next, the paused attempts, and the account of them all.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::Strategy;
 use super::agenda::{Agenda, Standing, Turn};
@@ -19,12 +19,19 @@ pub struct Board<'a> {
 enum Seat<'a> {
     /// Without an attempt until its first turn, or after an eviction.
     Waiting(Option<Box<Attempt<'a>>>),
-    /// Running, or at an end.
-    Taken,
+    /// With what the attempt had done before this turn.
+    Running {
+        counters: Counters,
+        time: Duration,
+        since: Instant,
+    },
+    /// Until there is room for its clauses.
+    Postponed(Turn),
+    Ended,
     Won(Box<Attempt<'a>>),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Account {
     pub counters: Counters,
     /// The most that any strategy searched.
@@ -56,14 +63,37 @@ impl<'a> Board<'a> {
         }
     }
 
-    /// An entrant that is not paused again has no more turns.
     pub fn take_turn(&mut self) -> Option<(Turn, Option<Box<Attempt<'a>>>)> {
         let turn = self.agenda.take(|entrant| matches!(self.seats[entrant], Seat::Waiting(_)))?;
         let Effort { strategy, score, .. } = self.account.efforts[turn.entrant];
         log::debug!("{strategy} runs until its work is {}, with score {score:?}", turn.until);
-        match std::mem::replace(&mut self.seats[turn.entrant], Seat::Taken) {
-            Seat::Waiting(attempt) => Some((turn, attempt)),
-            _ => unreachable!("it was waiting"),
+        let attempt = self.take_attempt(turn.entrant);
+        let (counters, time) =
+            attempt.as_ref().map(|it| (it.counters(), it.time())).unwrap_or_default();
+        self.seats[turn.entrant] = Seat::Running { counters, time, since: Instant::now() };
+        Some((turn, attempt))
+    }
+
+    fn take_attempt(&mut self, entrant: usize) -> Option<Box<Attempt<'a>>> {
+        let Seat::Waiting(slot) = &mut self.seats[entrant] else { unreachable!("it was waiting") };
+        slot.take()
+    }
+
+    pub fn is_any_running(&self) -> bool {
+        self.seats.iter().any(|seat| matches!(seat, Seat::Running { .. }))
+    }
+
+    pub fn postpone(&mut self, turn: Turn) {
+        log::debug!("{} waits for memory", self.account.efforts[turn.entrant].strategy);
+        self.seats[turn.entrant] = Seat::Postponed(turn);
+    }
+
+    pub fn readmit_postponed(&mut self) {
+        for seat in &mut self.seats {
+            if let Seat::Postponed(turn) = *seat {
+                self.agenda.put_back(turn);
+                *seat = Seat::Waiting(None);
+            }
         }
     }
 
@@ -80,6 +110,12 @@ impl<'a> Board<'a> {
     pub fn fail(&mut self, turn: Turn, attempt: &Attempt) {
         log::debug!("{} has run out", self.account.efforts[turn.entrant].strategy);
         self.account.count(turn.entrant, attempt, Ending::Failed);
+        self.end(turn);
+    }
+
+    pub fn end(&mut self, turn: Turn) {
+        self.seats[turn.entrant] = Seat::Ended;
+        self.readmit_postponed();
     }
 
     /// What the paused attempts' tables take.
@@ -91,23 +127,34 @@ impl<'a> Board<'a> {
     pub fn evict(&mut self) -> Option<Box<Attempt<'a>>> {
         let entrant = self.agenda.evict(paused(&self.seats))?;
         log::debug!("{} is dropped, to make room", self.account.efforts[entrant].strategy);
-        let Seat::Waiting(slot) = &mut self.seats[entrant] else { unreachable!("it was paused") };
-        slot.take().inspect(|attempt| self.account.count(entrant, attempt, Ending::Stopped))
+        let attempt = self.take_attempt(entrant);
+        attempt.inspect(|attempt| self.account.count(entrant, attempt, Ending::Stopped))
     }
 
-    /// Also gives what takes long to free.
-    pub fn close(mut self) -> (Account, Vec<Box<dyn Send>>) {
-        let garbage = self.seats.into_iter().enumerate().filter_map(|(entrant, seat)| {
-            let (attempt, ending) = match seat {
-                Seat::Waiting(attempt) => (attempt?, Ending::Stopped),
-                Seat::Won(attempt) => (attempt, Ending::Proved),
-                Seat::Taken => return None,
-            };
-            self.account.count(entrant, &attempt, ending);
-            Some(attempt.into_garbage())
-        });
-        let garbage = garbage.collect();
-        (self.account, garbage)
+    /// Of a turn that is under way, only the time counts.
+    pub fn account(&self) -> Account {
+        let mut account = self.account.clone();
+        for (entrant, seat) in self.seats.iter().enumerate() {
+            match seat {
+                Seat::Waiting(Some(attempt)) => account.count(entrant, attempt, Ending::Stopped),
+                Seat::Won(attempt) => account.count(entrant, attempt, Ending::Proved),
+                &Seat::Running { counters, time, since } => {
+                    account.counters += counters;
+                    account.efforts[entrant].time += time + since.elapsed();
+                }
+                _ => {}
+            }
+        }
+        account
+    }
+
+    /// What takes long to free.
+    pub fn into_garbage(self) -> Vec<Box<dyn Send>> {
+        let garbage = |seat| match seat {
+            Seat::Waiting(Some(attempt)) | Seat::Won(attempt) => Some(attempt.into_garbage()),
+            _ => None,
+        };
+        self.seats.into_iter().filter_map(garbage).collect()
     }
 }
 

@@ -6,6 +6,7 @@ mod board;
 mod engine;
 mod parameter;
 mod predictor;
+mod room;
 mod run;
 mod schedule;
 mod strategy;
@@ -15,7 +16,7 @@ mod trace;
 mod workbench;
 
 pub use board::{Account, Effort};
-pub use run::{Finding, Limits, Verdict, run};
+pub use run::{Finding, Limits, Report, Verdict, run};
 pub use schedule::{Mode, Schedule};
 pub use strategy::{Strategy, StrategyError};
 pub use trace::{Ending, Trace};

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -11,6 +11,7 @@ use super::Strategy;
 use super::agenda::Turn;
 use super::attempt::Attempt;
 use super::board::{Account, Board};
+use super::room::Room;
 use super::schedule::{Entrant, Schedule};
 use super::workbench::{Material, Workbench};
 use crate::guidance::Evaluator;
@@ -24,6 +25,8 @@ use crate::tableau::{Action, ClauseId};
 const GUIDANCE_DELAY: Duration = Duration::from_millis(10);
 /// Likewise for more threads.
 const HELP_DELAY: Duration = Duration::from_millis(1);
+/// How long a verdict waits for the other workers. Preparing clauses can take them seconds.
+const PATIENCE: Duration = Duration::from_millis(10);
 
 pub struct Limits<'a> {
     pub deadline: Option<Instant>,
@@ -35,8 +38,11 @@ pub struct Limits<'a> {
     pub stop: &'a AtomicBool,
     /// Counts the steps for an onlooker.
     pub odometer: Option<&'a AtomicU64>,
+    /// Gets the report early, if a worker that cannot stop yet holds up a proof or a model.
+    pub hurry: Option<&'a (dyn Fn(Report) + Sync)>,
 }
 
+#[derive(Clone)]
 pub enum Verdict<'a> {
     Refuted(Strategy, &'a Material, Finding),
     /// A complete search has run out, so the clauses have a model.
@@ -44,6 +50,7 @@ pub enum Verdict<'a> {
     Undecided(Status),
 }
 
+#[derive(Clone)]
 pub enum Finding {
     Tableau { starts: Arc<[ClauseId]>, actions: Vec<Action> },
     Instances(Vec<Instance>),
@@ -61,11 +68,7 @@ struct Run<'a, 'r> {
     entrants: &'r [Entrant],
     predicts: bool,
     limits: &'r Limits<'r>,
-    /// What a running strategy may take.
-    memory_share: usize,
-    /// What the paused ones and all the clauses may take, if strategies have to wait for cores.
-    resting_bytes: Option<usize>,
-    heap_before: usize,
+    room: Room,
     evaluator: Option<&'r Evaluator>,
     began: Instant,
     steps: AtomicU64,
@@ -76,6 +79,7 @@ struct Run<'a, 'r> {
     panic: Mutex<Option<Box<dyn Any + Send>>>,
     verdict: OnceLock<Verdict<'a>>,
     board: Mutex<Board<'a>>,
+    worker_left: Condvar,
 }
 
 /// The first worker is the calling thread.
@@ -86,16 +90,12 @@ pub fn run<'a>(
     evaluator: Option<&Evaluator>,
 ) -> Report<'a> {
     let Schedule { entrants, agenda, predicts } = schedule;
-    let resting_bytes = (entrants.len() > limits.cores).then_some(limits.bytes / 2);
-    let memory_share = resting_bytes.unwrap_or(limits.bytes) / limits.cores.min(entrants.len());
     let run = Run {
         workbench,
         entrants: &entrants,
         predicts,
         limits,
-        memory_share,
-        resting_bytes,
-        heap_before: limits.heap.map_or(0, |heap| heap()),
+        room: Room::new(limits.bytes, limits.heap, entrants.len(), limits.cores),
         evaluator,
         began: Instant::now(),
         steps: AtomicU64::new(0),
@@ -104,6 +104,7 @@ pub fn run<'a>(
         panic: Mutex::new(None),
         verdict: OnceLock::new(),
         board: Mutex::new(Board::new(&entrants, agenda)),
+        worker_left: Condvar::new(),
     };
     thread::scope(|scope| {
         let mut helpers = 1..limits.cores.min(entrants.len());
@@ -121,15 +122,17 @@ pub fn run<'a>(
 
 impl<'a> Run<'a, '_> {
     fn work(&self, call_for_help: &mut dyn FnMut()) {
-        while self.verdict.get().is_none() {
-            let Some((turn, paused)) = self.board().take_turn() else { return };
+        while let Some((turn, paused)) = self.take_turn() {
             let entrant = self.entrants[turn.entrant];
-            if !self.make_room() && !self.workbench.has_material(&entrant.strategy) {
+            if self.make_room() {
+                self.board().readmit_postponed();
+            } else if !self.workbench.has_material(&entrant.strategy) {
                 self.is_out_of_memory.store(true, Relaxed);
+                self.board().postpone(turn);
                 continue;
             }
             let played = panic::catch_unwind(AssertUnwindSafe(|| {
-                let begin = || Box::new(Attempt::new(self.workbench, entrant, self.memory_share));
+                let begin = || Box::new(Attempt::new(self.workbench, entrant, self.room.share()));
                 let mut attempt = paused.unwrap_or_else(begin);
                 let result = self.play(&mut attempt, turn.until, call_for_help);
                 (result.map(|()| attempt.standing(self.predicts)), attempt)
@@ -137,23 +140,31 @@ impl<'a> Run<'a, '_> {
             match played {
                 Ok((Ok(standing), attempt)) => self.board().pause(turn, attempt, standing),
                 Ok((Err(end), attempt)) => self.conclude(turn, attempt, end),
-                Err(panic) => *self.panic.lock().expect("storing does not panic") = Some(panic),
+                Err(panic) => {
+                    *self.panic.lock().expect("storing does not panic") = Some(panic);
+                    self.board().end(turn);
+                }
             }
         }
+        self.worker_left.notify_all();
+    }
+
+    /// Looks for a verdict under the lock, so that no turn begins behind the back of `answer`.
+    fn take_turn(&self) -> Option<(Turn, Option<Box<Attempt<'a>>>)> {
+        let mut board = self.board();
+        self.verdict.get().is_none().then(|| board.take_turn())?
     }
 
     /// Drops paused attempts until the rest fit, and returns whether they do.
     fn make_room(&self) -> bool {
         loop {
             let mut board = self.board();
-            let used = match self.limits.heap {
-                Some(heap) => heap().saturating_sub(self.heap_before),
-                None => board.paused_bytes(),
-            };
-            if self.resting_bytes.is_none_or(|room| used <= room) {
+            if !self.room.is_short(board.paused_bytes()) {
                 return true;
             }
-            let Some(_dropped) = board.evict() else { return false };
+            let Some(_attempt) = board.evict() else { return false };
+            // The other workers need not wait while that is freed.
+            drop(board);
         }
     }
 
@@ -217,23 +228,38 @@ impl<'a> Run<'a, '_> {
             End::Refuted(instances) => Finding::Instances(instances),
             End::Exhausted | End::OutOfMemory => {
                 self.is_out_of_memory.fetch_or(end == End::OutOfMemory, Relaxed);
+                self.board().fail(turn, &attempt);
                 if end == End::Exhausted
                     && attempt.is_complete()
                     && self.exhausted_shares.fetch_add(1, Relaxed) + 1 == share.count
                 {
-                    self.decide(Verdict::Saturated);
+                    self.answer(Verdict::Saturated);
                 }
-                return self.board().fail(turn, &attempt);
+                return;
             }
         };
-        self.decide(Verdict::Refuted(strategy, attempt.material, finding));
+        let verdict = Verdict::Refuted(strategy, attempt.material, finding);
         self.board().win(turn, attempt);
+        self.answer(verdict);
     }
 
-    /// The first verdict stands. It is reported once every worker has stopped.
-    fn decide(&self, verdict: Verdict<'a>) {
-        _ = self.verdict.set(verdict);
+    /// The first verdict stands. Returns whether this is it.
+    fn decide(&self, verdict: Verdict<'a>) -> bool {
+        let is_first = self.verdict.set(verdict).is_ok();
         self.workbench.setting.allowance.withdraw();
+        is_first
+    }
+
+    fn answer(&self, verdict: Verdict<'a>) {
+        let (true, Some(hurry)) = (self.decide(verdict), self.limits.hurry) else { return };
+        let is_busy = |board: &mut Board| board.is_any_running();
+        let waited = self.worker_left.wait_timeout_while(self.board(), PATIENCE, is_busy);
+        let (board, wait) = waited.expect("no worker panics while it holds the board");
+        if wait.timed_out() {
+            let account = board.account();
+            drop(board);
+            hurry(Report { verdict: self.verdict.wait().clone(), account, garbage: Vec::new() });
+        }
     }
 
     fn board(&self) -> MutexGuard<'_, Board<'a>> {
@@ -241,7 +267,7 @@ impl<'a> Run<'a, '_> {
     }
 
     fn into_report(self) -> Report<'a> {
-        let (account, garbage) = self.board.into_inner().expect("no worker panicked").close();
+        let board = self.board.into_inner().expect("no worker panicked");
         let panic = self.panic.into_inner().expect("storing does not panic");
         let verdict = self.verdict.into_inner().unwrap_or_else(|| {
             let is_out_of_memory = self.is_out_of_memory.into_inner();
@@ -251,6 +277,6 @@ impl<'a> Run<'a, '_> {
         if let (Verdict::Undecided(_), Some(panic)) = (&verdict, panic) {
             panic::resume_unwind(panic);
         }
-        Report { verdict, account, garbage }
+        Report { verdict, account: board.account(), garbage: board.into_garbage() }
     }
 }

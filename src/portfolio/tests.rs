@@ -1,4 +1,7 @@
-use std::sync::atomic::AtomicBool;
+use std::panic;
+use std::sync::Barrier;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::thread;
 
 use fastrand::Rng;
 
@@ -10,6 +13,10 @@ use crate::tableau::Layout;
 use crate::testing::{problem, seeds, strategy_text};
 
 const MODES: [Mode; 3] = [Mode::Predicted, Mode::RoundRobin, Mode::Sequential];
+
+/// A search from the goal never ends, but a ground one is quick.
+const DECOY: &str = "cnf(g,negated_conjecture,~p(a)). cnf(f,axiom,p(X) | ~p(f(X))).
+    cnf(h,axiom,p(X) | ~p(h(X))). cnf(q,axiom,q). cnf(r,axiom,~q).";
 
 fn strategy(text: &str) -> Strategy {
     text.parse().unwrap()
@@ -58,16 +65,58 @@ fn the_portfolio_has_a_guided_strategy_and_a_complete_one() {
 
 #[test]
 fn the_first_proof_stops_every_core() {
-    let problem = problem(
-        "cnf(g,negated_conjecture,~p(a)). cnf(f,axiom,p(X) | ~p(f(X))).
-        cnf(h,axiom,p(X) | ~p(h(X))). cnf(q,axiom,q). cnf(r,axiom,~q).",
-    );
+    let problem = problem(DECOY);
     // The first never ends, so the second runs only on another core.
     let [endless, quick] = ["depth,cuts=none", "ground"].map(strategy);
     let setting = Setting::default();
     let workbench = Workbench::new(&problem, [endless, quick].into_iter(), setting);
     let schedule = Schedule::of_turns([(u64::MAX, endless), (u64::MAX, quick)]);
     let verdict = run(&workbench, schedule, &unlimited(2), None).verdict;
+    assert!(matches!(verdict, Verdict::Refuted(winner, ..) if winner == quick));
+}
+
+#[test]
+fn a_proof_does_not_wait_for_clauses_that_another_core_prepares() {
+    let problem = problem(DECOY);
+    let strategies @ [_, stuck, quick] =
+        ["depth,cuts=none", "depth,miniscope=off", "ground"].map(strategy);
+    let workbench = Workbench::new(&problem, strategies.into_iter(), Setting::default());
+    let (gate, early) = (Barrier::new(2), std::sync::OnceLock::new());
+    let hurry = |report: Report| {
+        let is_proved = matches!(report.verdict, Verdict::Refuted(winner, ..) if winner == quick);
+        early.set((is_proved, report.account.efforts[1].time.is_zero())).unwrap();
+        gate.wait();
+    };
+    thread::scope(|scope| {
+        // Keeps the second strategy from its clauses until the report has come.
+        let blocker = scope.spawn(|| {
+            workbench.material_slot(&stuck).get_or_init(|| {
+                gate.wait();
+                gate.wait();
+                panic::resume_unwind(Box::new(()))
+            });
+        });
+        gate.wait();
+        let schedule = Schedule::of_turns(strategies.map(|it| (u64::MAX, it)));
+        run(&workbench, schedule, &Limits { hurry: Some(&hurry), ..unlimited(3) }, None);
+        blocker.join().unwrap_err();
+    });
+    assert_eq!(early.get(), Some(&(true, false)));
+}
+
+#[test]
+fn a_strategy_that_found_no_room_runs_once_there_is_some() {
+    // Full at the second turn, both before and after the first strategy is dropped.
+    fn heap() -> usize {
+        static LOOKS: AtomicUsize = AtomicUsize::new(0);
+        if matches!(LOOKS.fetch_add(1, Relaxed), 2 | 3) { usize::MAX } else { 0 }
+    }
+    let problem = problem(DECOY);
+    let strategies @ [_, quick] = ["depth,cuts=none", "ground,miniscope=off"].map(strategy);
+    let workbench = Workbench::new(&problem, strategies.into_iter(), Setting::default());
+    let schedule = Schedule::of_turns(strategies.map(|it| (1000, it)));
+    let limits = Limits { heap: Some(heap), steps: Some(100_000), ..unlimited(1) };
+    let verdict = run(&workbench, schedule, &limits, None).verdict;
     assert!(matches!(verdict, Verdict::Refuted(winner, ..) if winner == quick));
 }
 
@@ -94,6 +143,7 @@ fn unlimited(cores: usize) -> Limits<'static> {
         cores,
         stop: &NEVER,
         odometer: None,
+        hurry: None,
     }
 }
 

@@ -59,7 +59,7 @@ impl<'a> Workbench<'a> {
         Self { problem, setting, shelves: strategies.map(shelf).collect() }
     }
 
-    fn material_slot(&self, strategy: &Strategy) -> &OnceLock<Material> {
+    pub(super) fn material_slot(&self, strategy: &Strategy) -> &OnceLock<Material> {
         &self.shelf(strategy, |it| (it.form, it.recipe)).material
     }
 

@@ -19,8 +19,8 @@ use lessons::{Closed, Core};
 use crate::guidance::{Allowance, Evaluator, Guidance, Model};
 use crate::logic::Problem;
 use crate::portfolio::{
-    self, Account, Finding, Limits, Material, Mode, Schedule, Setting, Strategy, Trace, Verdict,
-    Workbench,
+    self, Account, Finding, Limits, Material, Mode, Report, Schedule, Setting, Strategy, Trace,
+    Verdict, Workbench,
 };
 use crate::proof::{self, Proof};
 use crate::stack;
@@ -99,10 +99,18 @@ pub enum ProveError {
 ///
 /// Limits are looked at between search steps. Clausification and checking run to their end.
 pub fn prove(problem: &Problem, options: &Options) -> Result<Outcome, ProveError> {
-    stack::with_room(|| prove_in_place(problem, options))
+    stack::with_room(|| prove_in_place(problem, options, None))
 }
 
-fn prove_in_place(problem: &Problem, options: &Options) -> Result<Outcome, ProveError> {
+/// Takes the answer early, if another thread's long step would hold it up.
+pub(crate) type Hurry<'a> = &'a (dyn Fn(Result<Outcome, ProveError>) + Sync);
+
+/// Needs the room of [`stack::with_room`].
+pub(crate) fn prove_in_place(
+    problem: &Problem,
+    options: &Options,
+    hurry: Option<Hurry>,
+) -> Result<Outcome, ProveError> {
     let (began, cores) = (Instant::now(), options.cores.map_or(1, NonZeroUsize::get));
     let schedule = options.strategy.map_or_else(
         || Schedule::built_in(options.mode, options.guidance != Guidance::Off),
@@ -111,6 +119,10 @@ fn prove_in_place(problem: &Problem, options: &Options) -> Result<Outcome, Prove
     let setting = options.setting();
     let evaluator = setting.model.clone().map(|model| Evaluator::new(options.guidance, model));
     let workbench = Workbench::new(problem, schedule.strategies(), setting);
+    let conclude = |verdict: Verdict<'_>, account| {
+        Outcome::new(problem, options, verdict, account, evaluator.as_ref(), began.elapsed())
+    };
+    let hurry = hurry.map(|it| move |report: Report| it(conclude(report.verdict, report.account)));
     let limits = Limits {
         deadline: options.deadline,
         bytes: options.memory_limit.unwrap_or(usize::MAX),
@@ -119,36 +131,49 @@ fn prove_in_place(problem: &Problem, options: &Options) -> Result<Outcome, Prove
         cores,
         stop: &options.stop,
         odometer: options.odometer.as_deref(),
+        hurry: hurry.as_ref().map(|it| it as _),
     };
     let report = portfolio::run(&workbench, schedule, &limits, evaluator.as_ref());
-    let Account { counters, clauses, efforts, traces } = report.account;
-    let statistics = Statistics {
-        clauses,
-        counters,
-        efforts,
-        backend: evaluator.as_ref().and_then(Evaluator::backend),
-        search_time: began.elapsed(),
-        ..Statistics::default()
-    };
-    // Whether a demand for the GPU fails must not depend on how quick the search was.
-    evaluator.map_or(Ok(()), |it| it.await_gpu()).map_err(ProveError::Gpu)?;
-
-    let status = status(problem, &report.verdict);
-    let mut outcome =
-        Outcome { status, proof: None, statistics, core: None, picture: None, traces };
-    if let Verdict::Refuted(strategy, material, finding) = report.verdict {
-        outcome.statistics.winner = Some(strategy);
-        outcome.add_proof(problem, material, finding, options)?;
-    }
+    let outcome = conclude(report.verdict, report.account);
     let garbage = (report.garbage, workbench.into_garbage());
     if began.elapsed() > Duration::from_millis(20) {
         // A long search leaves much to free, and the answer need not wait for that.
         _ = thread::Builder::new().stack_size(stack::STACK_BYTES).spawn(move || drop(garbage));
     }
-    Ok(outcome)
+    outcome
 }
 
 impl Outcome {
+    fn new(
+        problem: &Problem,
+        options: &Options,
+        verdict: Verdict,
+        Account { counters, clauses, efforts, traces }: Account,
+        evaluator: Option<&Evaluator>,
+        search_time: Duration,
+    ) -> Result<Self, ProveError> {
+        let backend = evaluator.and_then(Evaluator::backend);
+        let statistics = Statistics {
+            clauses,
+            counters,
+            efforts,
+            backend,
+            search_time,
+            ..Statistics::default()
+        };
+        // Whether a demand for the GPU fails must not depend on how quick the search was.
+        evaluator.map_or(Ok(()), Evaluator::await_gpu).map_err(ProveError::Gpu)?;
+
+        let status = status(problem, &verdict);
+        let mut outcome =
+            Self { status, proof: None, statistics, core: None, picture: None, traces };
+        if let Verdict::Refuted(strategy, material, finding) = verdict {
+            outcome.statistics.winner = Some(strategy);
+            outcome.add_proof(problem, material, finding, options)?;
+        }
+        Ok(outcome)
+    }
+
     fn add_proof(
         &mut self,
         problem: &Problem,

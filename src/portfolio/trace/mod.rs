@@ -41,7 +41,7 @@ pub struct Tracer {
 }
 
 /// One strategy's run on one problem, as it is saved.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Trace {
     version: u32,
     pub strategy: String,
