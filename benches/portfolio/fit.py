@@ -10,8 +10,9 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from record import TABLE
 
@@ -103,21 +104,23 @@ def proved(table: Table, turns: Iterable[Turn], limit: float) -> set[str]:
 def report(table: Table, horizon: float) -> Iterator[str]:
     """What the portfolio loses without each technique, and its score on unseen problems."""
 
-    def count(part: Table) -> list[int]:
-        turns = list(fit(part, horizon))
-        return [len(proved(part, turns, limit)) for limit in (horizon / 4, horizon)]
+    def count(turns: list[Turn]) -> list[int]:
+        return [len(proved(table, turns, limit)) for limit in (horizon / 4, horizon)]
 
-    yield f"strategies that get turns: {sorted({it for it, _ in fit(table, horizon)})}"
-    yield f"proved in {horizon / 4} s and in {horizon} s: {count(table)}"
+    def refit(**changes: Any) -> list[Turn]:
+        return list(fit(replace(table, **changes), horizon))
+
+    turns = refit()
+    yield f"strategies that get turns: {sorted({it for it, _ in turns})}"
+    yield f"proved in {horizon / 4} s and in {horizon} s: {count(turns)}"
     for key in sorted({word.split("=")[0] for it in table.proofs for word in it.split(",")}):
         rest = {it: found for it, found in table.proofs.items() if not re.search(rf"\b{key}\b", it)}
-        yield f"without {key}: {count(Table(rest, table.seconds_per_work, table.weights))}"
+        yield f"without {key}: {count(refit(proofs=rest))}"
     unseen = 0
     for fold in range(5):
         held = set(sorted(table.weights)[fold::5])
         seen = {it: weight for it, weight in table.weights.items() if it not in held}
-        turns = fit(Table(table.proofs, table.seconds_per_work, seen), horizon)
-        unseen += len(held & proved(table, turns, horizon))
+        unseen += len(held & proved(table, refit(weights=seen), horizon))
     yield f"proved in {horizon} s, by five-fold cross-validation: {unseen}"
 
 

@@ -5,14 +5,14 @@ trial runs of the portfolio set the time limits. Prints each problem when it is 
 """
 
 import argparse
-import json
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from record import PROVED
+from record import PROVED, batch
 
 # Ten reports, which is the shortest trace that the paper keeps.
 LEAST_WORK = 10 << 14
@@ -27,12 +27,12 @@ class Recorder:
     trial_seconds: float
     keeps_unproved: bool
 
-    def output(self, *words: object) -> bytes:
-        command = [self.lazycop, *map(str, words)]
-        return subprocess.run(command, capture_output=True, check=True).stdout
+    @cached_property
+    def strategies(self) -> list[str]:
+        return subprocess.check_output([self.lazycop, "strategies"], text=True).split()
 
     def run(self, problem: Path, seconds: float, *options: object) -> Any:
-        return json.loads(self.output("batch", problem, "--cores", 1, "-t", seconds, *options))
+        return batch(self.lazycop, problem, seconds, *options)[0]
 
     def record(self, problem: Path) -> Path:
         # With another seed, the luck that selects a problem does not carry over to its traces.
@@ -42,7 +42,7 @@ class Recorder:
             shared = min(LEAST_SECONDS + PATIENCE * trial["seconds"], MOST_SECONDS)
             # A list of turns favours a few strategies, which need longer.
             spent = self.run(problem, SEQUENTIAL_SECONDS, "--schedule", "sequential")["statistics"]
-            for strategy in self.output("strategies").decode().split():
+            for strategy in self.strategies:
                 own = LEAST_SECONDS + PATIENCE * spent.get(f"seconds of {strategy}", 0)
                 self.run(problem, max(shared, own), "--strategy", strategy, "--traces", self.traces)
         return problem

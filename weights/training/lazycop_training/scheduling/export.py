@@ -24,8 +24,7 @@ def export_predictor(traces: Sequence[Trace], path: Path) -> None:
     inputs = torch.cat([table.views.flatten(1), table.context], 1)
     # The prover lays windows out by bucket and figure, and their outputs by window and channel.
     kernel = predictor.convolution.weight.permute(2, 1, 0) * predictor.view_scale[:, None]
-    traits = table.context.shape[1]
-    of_windows, of_context = predictor.hidden.weight.T.tensor_split([-traits])
+    of_windows, of_context = predictor.hidden.weight.T.tensor_split([-table.context.shape[1]])
     of_windows = of_windows.unflatten(0, (CHANNELS, -1)).transpose(0, 1).flatten(0, 1)
     of_context = of_context * predictor.context_scale[:, None]
     examples = torch.linspace(0, len(table) - 1, EXAMPLES).long()

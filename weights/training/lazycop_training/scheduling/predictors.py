@@ -77,5 +77,5 @@ class Recurrent(Predictor):
 
 
 PREDICTORS = {"baseline": Baseline, "dense": Dense, "convolution": Convolution, "gru": Recurrent}
-# It schedules best, so it is the one that the prover compiles in.
+# Its replays are the quickest, so it is the one that the prover compiles in.
 BUILT_IN = "convolution"
