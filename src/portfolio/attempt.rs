@@ -87,7 +87,7 @@ impl<'a> Attempt<'a> {
             Stage::Lemmas(lemmas) => {
                 self.earlier.steps += 1;
                 let wants_more = strategy.wants_lemmas_after(lemmas.work())
-                    && lemmas.bytes() < self.max_bytes / 2;
+                    && lemmas.bytes() + lemmas.derivation_bytes() < self.max_bytes / 2;
                 if !(wants_more && lemmas.step()) {
                     self.material = self.workbench.material_with(strategy, lemmas);
                     self.start_sets = self.material.start_sets();

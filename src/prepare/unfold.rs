@@ -97,9 +97,9 @@ fn unfold_clause(
 /// The unfolded term and its size.
 fn rewrite(term: &Term, definitions: &Definitions, uses: &mut Vec<Instance>) -> (Term, usize) {
     let Term::Application(head, arguments) = term else { return (term.clone(), 1) };
-    let (arguments, sizes): (Vec<_>, Vec<usize>) =
-        arguments.iter().map(|it| rewrite(it, definitions, uses)).unzip();
-    let size: usize = sizes.iter().sum();
+    let mut size = 0;
+    let unfolded = arguments.iter().map(|it| rewrite(it, definitions, uses));
+    let arguments: Vec<_> = unfolded.inspect(|it| size += it.1).map(|it| it.0).collect();
     match definitions.get(head).filter(|_| size <= MAX_ARGUMENTS_SIZE) {
         None => (Term::Application(*head, arguments.into()), 1 + size),
         Some(Definition { number, parameters, body }) => {

@@ -161,6 +161,12 @@ fn resident_memory_stays_within_the_limit_as_strategies_come_and_go() {
 }
 
 #[test]
+fn lemmas_stop_before_their_derivations_fill_the_memory() {
+    let options = "-m 24 --cores 1 --strategy depth,lemmas=1000 --step-limit 100000 endless.p";
+    assert_eq!(Folder::new().run(options).status(), "ResourceOut");
+}
+
+#[test]
 fn examples_that_do_not_fit_leave_the_proof_standing() {
     let folder = Folder::new();
     let spare = |i| format!("fof(a{i},axiom,p{0}(c{i}) => p{0}(f(c{i}))).\n", i / 20);

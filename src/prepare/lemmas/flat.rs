@@ -102,5 +102,8 @@ pub fn read_term(term: &Flat, sort: Sort, signature: &Signature) -> Term {
 
 fn read_arguments(term: &Flat, signature: &Signature) -> Box<[Term]> {
     let sorts = &signature[Symbol(term[0].head)].arguments;
-    arguments(term).zip(sorts).map(|(it, &sort)| read_term(it, sort, signature)).collect()
+    // A block that had to shrink would leave a hole, which no memory limit can count.
+    let mut terms = Vec::with_capacity(sorts.len());
+    terms.extend(arguments(term).zip(sorts).map(|(it, &sort)| read_term(it, sort, signature)));
+    terms.into()
 }

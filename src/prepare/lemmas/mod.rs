@@ -40,10 +40,14 @@ const TICKS_A_LEMMA_CELL: u64 = 40;
 /// With their entries in queues, indexes and the lineage.
 const BYTES_AN_INFERENCE: usize = 32;
 const BYTES_A_CLAUSE: usize = 4096;
+/// For a symbol or variable in a derivation, with its part of the blocks' headers.
+const BYTES_A_DERIVATION_CELL: usize = 48;
 
 pub struct Lemmas<'a> {
     source: &'a Prepared,
     lineage: Lineage,
+    /// The size of the instances that `lineage` has gained.
+    derivation_cells: usize,
     /// The source's clauses come first, and are retired from the start.
     clauses: Vec<Active>,
     known: FnvHashSet<Vec<Cell>>,
@@ -63,6 +67,7 @@ impl<'a> Lemmas<'a> {
         let mut lemmas = Self {
             source,
             lineage: source.lineage.clone(),
+            derivation_cells: 0,
             clauses: Vec::new(),
             known: FnvHashSet::default(),
             simplifier: Simplifier::new(Order::new(&source.clause_set), signature.symbols().len()),
@@ -87,9 +92,15 @@ impl<'a> Lemmas<'a> {
         self.log.ticks / TICKS_A_UNIT
     }
 
+    /// What the tables take, which `finish` leaves behind.
     pub fn bytes(&self) -> usize {
         BYTES_AN_INFERENCE * (self.passive.capacity() + self.fresh.capacity())
             + BYTES_A_CLAUSE * self.clauses.len()
+    }
+
+    /// What `finish` hands on for proofs. After long chains of rewriting it dwarfs the tables.
+    pub fn derivation_bytes(&self) -> usize {
+        BYTES_A_DERIVATION_CELL * self.derivation_cells
     }
 
     /// How many clauses have been kept.
@@ -168,13 +179,15 @@ impl<'a> Lemmas<'a> {
             return None;
         }
         self.log.ticks += TICKS_A_LEMMA + TICKS_A_LEMMA_CELL * horn.cells.len() as u64;
+        let uses = uses?;
+        self.derivation_cells += uses.iter().flat_map(|it| &it.values).map(Vec::len).sum::<usize>();
         let instance = |Use { clause, values }| {
             let Active { sorts, number, .. } = &self.clauses[clause];
             let values =
                 values.iter().zip(sorts).map(|(it, &sort)| flat::read_term(it, sort, signature));
             Instance { clause: *number, values: values.collect() }
         };
-        let parents = uses?.into_iter().map(instance).collect();
+        let parents = uses.into_iter().map(instance).collect();
         let literal =
             |(atom, positive)| Literal { positive, atom: flat::read_atom(atom, signature) };
         let clause =
