@@ -97,6 +97,7 @@ fn unfold_clause(
 /// The unfolded term and its size.
 fn rewrite(term: &Term, definitions: &Definitions, uses: &mut Vec<Instance>) -> (Term, usize) {
     let Term::Application(head, arguments) = term else { return (term.clone(), 1) };
+    // `unzip` would reserve spare room, which leaves a hole when the block shrinks.
     let mut size = 0;
     let unfolded = arguments.iter().map(|it| rewrite(it, definitions, uses));
     let arguments: Vec<_> = unfolded.inspect(|it| size += it.1).map(|it| it.0).collect();

@@ -37,7 +37,7 @@ const TICKS_A_UNIT: u64 = 4;
 /// For recording a clause and activating it.
 const TICKS_A_LEMMA: u64 = 400;
 const TICKS_A_LEMMA_CELL: u64 = 40;
-/// With their entries in queues, indexes and the lineage.
+/// With their entries in queues, indexes and the lineage, but not their derivations.
 const BYTES_AN_INFERENCE: usize = 32;
 const BYTES_A_CLAUSE: usize = 4096;
 /// For a symbol or variable in a derivation, with its part of the blocks' headers.
