@@ -1,5 +1,6 @@
 //! The options and subcommands. Their doc comments are the text of `--help`.
 
+use std::env;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -124,9 +125,8 @@ pub struct Proving {
     #[arg(long, value_name = "SPEC")]
     pub strategy: Option<Strategy>,
     /// predicted (default), round-robin or sequential
-    #[arg(long, value_name = "MODE", default_value = "predicted")]
-    #[arg(hide_possible_values = true, hide_default_value = true)]
-    pub schedule: ScheduleMode,
+    #[arg(long, value_name = "MODE", hide_possible_values = true)]
+    pub schedule: Option<ScheduleMode>,
     /// Vary the random choices
     #[arg(long, value_name = "N", default_value = "0")]
     pub seed: u64,
@@ -151,8 +151,9 @@ pub struct Proving {
     pub traces: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, Default, ValueEnum)]
 pub enum ScheduleMode {
+    #[default]
     Predicted,
     RoundRobin,
     Sequential,
@@ -192,6 +193,12 @@ pub enum Document {
 }
 
 impl Common {
+    /// Where includes are sought, after the including file's folder.
+    pub fn include_dirs(&self) -> Vec<PathBuf> {
+        let library = env::var_os("TPTP").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+        self.include_dir.iter().cloned().chain(library).collect()
+    }
+
     pub fn time_limit(&self) -> Option<Duration> {
         Some(self.time_limit).filter(|limit| !limit.is_zero())
     }

@@ -11,9 +11,9 @@ use std::time::{Duration, Instant};
 use super::arguments::{Backend, Common, ProofFormat, Proving, ScheduleMode};
 use super::files::{is_stdin, problem_name, read_bytes, read_model, read_problem};
 use super::memory::{self, Budget};
-use super::progress;
 use super::report::{self, Exit, Failure};
 use super::watchdog::Watchdog;
+use super::{includes, progress};
 use crate::guidance::Guidance;
 use crate::logic::Problem;
 use crate::portfolio::{Mode, Schedule};
@@ -37,7 +37,11 @@ pub fn prove(path: &Path, arguments: &Proving) -> Result<Exit, Failure> {
             fs::create_dir_all(folder)
                 .map_err(|error| Failure::in_file(Status::OSError, folder, error))?;
         }
-        let problem = keep(read_problem(path, &arguments.common)?);
+        let problem = keep(if includes::are_wanted() {
+            includes::read_and_report(path, &arguments.common)?
+        } else {
+            read_problem(path, &arguments.common)?
+        });
         let options = Options {
             deadline: run.watchdog.deadline,
             memory_limit: run.budget.for_search(),
@@ -51,7 +55,7 @@ pub fn prove(path: &Path, arguments: &Proving) -> Result<Exit, Failure> {
                 Backend::Cpu => Guidance::Cpu,
                 Backend::Off => Guidance::Off,
             },
-            mode: match arguments.schedule {
+            mode: match arguments.schedule.unwrap_or_default() {
                 ScheduleMode::Predicted => Mode::Predicted,
                 ScheduleMode::RoundRobin => Mode::RoundRobin,
                 ScheduleMode::Sequential => Mode::Sequential,

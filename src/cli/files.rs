@@ -1,10 +1,10 @@
 //! The files that a command is given, and those that it writes.
 
+use std::fs;
 use std::hash::{Hash, Hasher};
 use std::io::{self, Read, Write};
 use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::path::Path;
 
 use super::arguments::Common;
 use super::report::Failure;
@@ -38,6 +38,11 @@ pub fn digest(bytes: &[u8]) -> String {
     format!("{:016x}", hasher.finish())
 }
 
+/// Of the file as it now is. A pipe has none, since reading would empty it.
+pub fn file_digest(path: &Path) -> Option<String> {
+    path.is_file().then(|| fs::read(path))?.ok().map(|bytes| digest(&bytes))
+}
+
 /// Writes the file whole or not at all, and makes its folder if need be.
 pub fn write_whole(folder: &Path, name: &str, contents: &[u8]) -> io::Result<()> {
     write_whole_as(0o666, folder, name, contents)
@@ -53,8 +58,7 @@ pub fn write_whole_as(mode: u32, folder: &Path, name: &str, contents: &[u8]) -> 
 }
 
 pub fn read_problem(path: &Path, common: &Common) -> Result<Problem, Failure> {
-    let library = env::var_os("TPTP").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-    let include_dirs: Vec<_> = common.include_dir.iter().cloned().chain(library).collect();
+    let include_dirs = common.include_dirs();
     let problem = if is_stdin(path) {
         input::read_bytes("stdin", &read_bytes(path)?, &include_dirs)
     } else {

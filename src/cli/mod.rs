@@ -7,6 +7,7 @@ mod commands;
 mod examples;
 mod files;
 mod generate;
+mod includes;
 mod integrate;
 mod memory;
 mod progress;
@@ -14,6 +15,7 @@ mod report;
 mod shard;
 mod terminal;
 mod traces;
+mod warnings;
 mod watchdog;
 
 use std::io::{self, IsTerminal};
@@ -34,7 +36,7 @@ pub fn run_command_line() -> ! {
 }
 
 fn dispatch() -> Result<Exit, Failure> {
-    env_logger::init();
+    warnings::start_log();
     if std::env::args_os().len() <= 1 && io::stdin().is_terminal() {
         print_help(&Arguments::command().render_help())?;
         return Ok(Exit::Refused);
@@ -49,6 +51,7 @@ fn dispatch() -> Result<Exit, Failure> {
             return Ok(Exit::Success);
         }
     };
+    warnings::about(&arguments);
     match &arguments.command {
         None => commands::prove(&arguments.problem, &arguments.proving),
         Some(Command::Check { problem, proof, common }) => commands::check(problem, proof, common),

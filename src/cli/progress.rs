@@ -20,7 +20,7 @@ const REFRESH: Duration = Duration::from_millis(100);
 pub fn show(start: Instant, limit: Option<Duration>) -> Option<Arc<AtomicU64>> {
     // The log, or a pager, would be drawing on the same terminal.
     let output = FileType::from_raw_mode(fstat(io::stdout()).ok()?.st_mode);
-    if log::max_level() > log::Level::Error || output == FileType::Fifo {
+    if log::max_level() > log::Level::Warn || output == FileType::Fifo {
         return None;
     }
     report::set_live_line(LiveLine::open()?);

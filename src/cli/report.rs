@@ -3,6 +3,7 @@
 //! The main thread, the watchdog and the allocator may each want to end the run. Whichever takes
 //! the lock first prints the status, and nothing allocates while holding it.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::panic::{self, AssertUnwindSafe};
@@ -13,6 +14,11 @@ use std::time::Duration;
 
 use super::terminal::LiveLine;
 use crate::status::Status;
+
+/// How a warning's line starts.
+pub const WARNING: &str = "lazycop: warning: ";
+/// Said when the memory limit strikes after a verdict.
+pub const CUT_SHORT: &str = "the memory limit cut the output short";
 
 /// The exit codes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,6 +101,9 @@ impl StatusLine {
             complain("the training examples do not fit in the memory limit");
             exit(Exit::Success)
         }
+        if status == Status::MemoryOut && this.printed.map(Exit::from) == Some(Exit::Success) {
+            complain(CUT_SHORT);
+        }
         let _ = this.print_if_due(status);
         exit(status.into())
     }
@@ -156,6 +165,16 @@ fn excuse_closed_pipe(written: io::Result<()>) -> Result<(), Failure> {
 /// Writes a diagnostic to standard error.
 pub fn complain(message: impl Display) {
     let _ = writeln!(io::stderr(), "lazycop: {message}");
+}
+
+/// Writes a warning to standard error, unless this process has given it before.
+pub fn warn(message: impl Display) {
+    static GIVEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    let line = format!("{WARNING}{message}\n");
+    if GIVEN.lock().unwrap_or_else(PoisonError::into_inner).insert(line.clone()) {
+        show_progress("");
+        let _ = io::stderr().write_all(line.as_bytes());
+    }
 }
 
 pub fn fail(failure: Failure) -> Exit {

@@ -19,7 +19,7 @@ mod tree;
 mod types;
 
 pub use error::InputError;
-pub use problem::{read_bytes, read_file};
+pub use problem::{find_include, read_bytes, read_file, read_file_with};
 pub use proof::{GeneralTerm, ProofLine, read_proof};
 pub use text::canonical;
 

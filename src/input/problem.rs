@@ -18,11 +18,23 @@ use crate::logic::{InputFormula, Problem, Signature, Source};
 use crate::stack::with_room;
 use crate::status::Status;
 
+/// Is told of each include before it is parsed: how many others it lies within, the name that the
+/// directive gives, and the file's contents.
+pub type OnInclude<'a> = &'a mut dyn FnMut(usize, &str, &[u8]);
+
 /// Reads a TPTP problem. Includes are sought beside the including file, then in `include_dirs`.
 pub fn read_file(path: &Path, include_dirs: &[PathBuf]) -> Result<Problem, InputError> {
+    read_file_with(path, include_dirs, &mut |_, _, _| {})
+}
+
+pub fn read_file_with(
+    path: &Path,
+    include_dirs: &[PathBuf],
+    on_include: OnInclude,
+) -> Result<Problem, InputError> {
     let name = path.to_string_lossy();
     let bytes = load(path, MAX_BYTES).map_err(|error| InputError::in_file(&name, error))?;
-    read(&name, path.parent().unwrap_or(path), &bytes, include_dirs)
+    read(&name, path.parent().unwrap_or(path), &bytes, include_dirs, on_include)
 }
 
 /// Reads a TPTP problem from memory, as if from a file `name` in the working directory.
@@ -32,7 +44,7 @@ pub fn read_bytes(
     include_dirs: &[PathBuf],
 ) -> Result<Problem, InputError> {
     check_size(name, bytes)?;
-    read(name, Path::new(""), bytes, include_dirs)
+    read(name, Path::new(""), bytes, include_dirs, &mut |_, _, _| {})
 }
 
 pub fn check_size(name: &str, bytes: &[u8]) -> Result<(), InputError> {
@@ -44,10 +56,12 @@ fn read(
     directory: &Path,
     bytes: &[u8],
     include_dirs: &[PathBuf],
+    on_include: OnInclude,
 ) -> Result<Problem, InputError> {
     with_room(|| {
         let mut reader = Reader {
             include_dirs,
+            on_include,
             symbols: Symbols::new(Signature::default()),
             formulas: Vec::new(),
             open_files: Vec::new(),
@@ -66,6 +80,7 @@ fn read(
 
 struct Reader<'a> {
     include_dirs: &'a [PathBuf],
+    on_include: OnInclude<'a>,
     symbols: Symbols,
     formulas: Vec<InputFormula>,
     /// The canonical paths of the includes being read, outermost first.
@@ -159,7 +174,8 @@ impl Reader<'_> {
                 "the problem is past the limit of {MAX_INCLUDES} includes"
             )));
         }
-        let path = self.find(directory, &unquoted(file)).ok_or_else(|| {
+        let name = unquoted(file);
+        let path = find_include(&name, directory, self.include_dirs).ok_or_else(|| {
             refuse(format!(
                 "cannot find {file} beside this file, in an include directory or under $TPTP"
             ))
@@ -170,16 +186,18 @@ impl Reader<'_> {
             return Err(refuse(format!("the includes form a cycle: {file} is already being read")));
         }
         let bytes = load(&path, MAX_BYTES - self.bytes_read).map_err(unreadable)?;
+        (self.on_include)(self.open_files.len(), &name, &bytes);
         self.open_files.push(identity);
         self.file(&path.to_string_lossy(), path.parent().unwrap_or(directory), &bytes)?;
         self.open_files.pop();
         Ok(())
     }
+}
 
-    fn find(&self, directory: &Path, file: &str) -> Option<PathBuf> {
-        let roots = self.include_dirs.iter().map(PathBuf::as_path);
-        iter::once(directory).chain(roots).map(|root| root.join(file)).find(|path| path.is_file())
-    }
+/// The file that `name` stands for, when a file in `directory` includes it.
+pub fn find_include(name: &str, directory: &Path, include_dirs: &[PathBuf]) -> Option<PathBuf> {
+    let roots = include_dirs.iter().map(PathBuf::as_path);
+    iter::once(directory).chain(roots).map(|root| root.join(name)).find(|path| path.is_file())
 }
 
 fn load(path: &Path, max_bytes: usize) -> io::Result<Vec<u8>> {

@@ -123,6 +123,7 @@ impl Strategy {
             .map_err(|wanted| format!("`{name}` is no engine: expected {wanted}"))?;
         let mut strategy = Self::plain(engine);
         let mut parameters = strategy.parameters();
+        let mut is_set = vec![false; parameters.len()];
         for setting in settings.split_terminator(',') {
             let (key, value) = setting.split_once('=').unwrap_or((setting, ""));
             let Some(found) = parameters.iter().position(|(known, _)| *known == key.trim()) else {
@@ -132,7 +133,10 @@ impl Strategy {
                     keys.join(", ")
                 ));
             };
-            let parameter = &mut parameters[found].1;
+            let (key, parameter) = &mut parameters[found];
+            if std::mem::replace(&mut is_set[found], true) {
+                log::warn!("the strategy sets `{key}` more than once, and the last value counts");
+            }
             parameter.set(value.trim()).map_err(|wanted| format!("`{key}` takes {wanted}"))?;
         }
         Ok(strategy)

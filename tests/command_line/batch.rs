@@ -1,6 +1,7 @@
 //! `lazycop batch`.
 
 use std::fs;
+use std::os::unix::fs::symlink;
 use std::thread::sleep;
 use std::time::Duration;
 
@@ -24,6 +25,20 @@ fn row(summary: &str, label: &str) -> usize {
     let rest = summary.lines().find_map(|line| line.trim().strip_prefix(label)).unwrap();
     rest.split_whitespace().next().unwrap().parse().unwrap()
 }
+
+/// Resumes the batch in `r`. Gives the verdicts that this adds, and asserts that it alters none.
+#[track_caller]
+fn resume(folder: &Folder, arguments: &str, library: &str) -> Vec<String> {
+    let before = fs::read_to_string(folder.path("r")).unwrap_or_default();
+    let mut batch = folder.lazycop(&format!("batch {arguments} --results r"));
+    let run = Run::of(batch.env("TPTP", library));
+    assert_eq!(run.code, Some(0), "{run:?}");
+    verdicts(folder.read("r").strip_prefix(&before).unwrap())
+}
+
+const INCLUDER: &str = "include('a.ax'). fof(g, conjecture, p).";
+const P: &str = "fof(a, axiom, p).";
+const Q: &str = "fof(a, axiom, q).";
 
 fn wait_until(mut condition: impl FnMut() -> bool) {
     for _ in 0..6000 {
@@ -116,8 +131,8 @@ fn a_resumed_batch_runs_only_what_is_missing() {
     let first = whole.lines().next().unwrap();
     folder.write("r", &whole[..whole.len() - 20]);
 
-    let mut resume = folder.lazycop("batch list --step-limit 99 --jobs 2 --results ../r");
-    let run = Run::of(resume.current_dir(folder.path("sub")));
+    let mut again = folder.lazycop("batch list --step-limit 99 --jobs 2 --results ../r");
+    let run = Run::of(again.current_dir(folder.path("sub")));
     assert_eq!((row(&run.stdout, "Problems"), row(&run.stdout, "Proved")), (2, 1));
     let resumed = folder.read("r");
     assert!(resumed.starts_with(first));
@@ -136,6 +151,108 @@ fn a_resumed_batch_tries_an_edited_problem_again() {
     folder.write("theorem.p", "fof(goal, conjecture, p).");
     assert_eq!([proved(), proved()], [0, 0]);
     assert_eq!(verdicts(&folder.read("r")), ["theorem.p CounterSatisfiable", "theorem.p Theorem"]);
+}
+
+#[test]
+fn a_result_stands_only_while_its_includes_are_unchanged() {
+    let folder = Folder::new();
+    folder.write("g.p", INCLUDER);
+    for (name, text) in [("one/a.ax", P), ("two/a.ax", Q), ("two/deep/c.ax", P), ("two/d.ax", "")] {
+        folder.write(name, text);
+    }
+    let expect = |status: &str, options: &str, library: &str| {
+        let arguments = format!("g.p {options}");
+        assert_eq!(resume(&folder, &arguments, library), [format!("g.p {status}")]);
+        let again = resume(&folder, &arguments, library);
+        assert_eq!(again.len(), usize::from(status == "InputError"), "{again:?}");
+    };
+    expect("InputError", "", "");
+    expect("Theorem", "", "one");
+    expect("CounterSatisfiable", "", "two");
+    expect("Theorem", "--include-dir one", "two");
+    for (status, name, text) in [
+        // Shadows the library's.
+        ("CounterSatisfiable", "a.ax", Q),
+        ("Theorem", "a.ax", "include('deep/b.ax'). include('d.ax')."),
+        ("CounterSatisfiable", "two/deep/c.ax", Q),
+        ("Theorem", "d.ax", P),
+    ] {
+        folder.write("two/deep/b.ax", "include('c.ax').");
+        folder.write(name, text);
+        expect(status, "", "two");
+    }
+    fs::remove_file(folder.path("two/deep/c.ax")).unwrap();
+    expect("InputError", "", "two");
+}
+
+#[test]
+fn a_fault_in_an_include_is_tried_again() {
+    let folder = Folder::new();
+    folder.write("g.p", INCLUDER);
+    for (text, status) in [("fof(", "SyntaxError"), ("thf(a,axiom,p).", "Inappropriate")] {
+        for (text, status) in [(text, status), (P, "Theorem")] {
+            folder.write("a.ax", text);
+            assert_eq!(resume(&folder, "g.p", ""), [format!("g.p {status}")]);
+        }
+    }
+}
+
+#[test]
+fn lines_of_an_earlier_release_are_kept_and_the_doubtful_ones_redone() {
+    let folder = Folder::new();
+    folder.write("g.p", INCLUDER);
+    folder.write("a.ax", P);
+    folder.write("model.p", P);
+    folder.write("objects.p", r#"fof(g, conjecture, "a" != "b")."#);
+    let arguments =
+        "theorem.p endless.p g.p model.p objects.p --strategy lazy --step-limit 99 --proof core";
+    resume(&folder, arguments, "");
+    let as_earlier = |mut record: Value| {
+        record.as_object_mut().unwrap().remove("includes");
+        let options = record["options"].as_str().unwrap();
+        record["options"] = options.replacen(env!("CARGO_PKG_VERSION"), "0.0.1", 1).into();
+        format!("{record}\n")
+    };
+    folder.write("r", records(&folder.read("r")).into_iter().map(as_earlier).collect::<String>());
+    folder.write("a.ax", Q);
+    let redone = ["g.p CounterSatisfiable", "model.p Satisfiable", "objects.p Theorem"];
+    assert_eq!(resume(&folder, arguments, ""), redone);
+    assert_eq!(resume(&folder, arguments, ""), [""; 0]);
+}
+
+#[test]
+fn linked_folders_are_walked_and_each_link_has_its_own_includes() {
+    let folder = Folder::new();
+    for (name, text) in [("g.p", INCLUDER), ("set/one/a.ax", P), ("elsewhere/a.ax", Q)] {
+        folder.write(name, text);
+    }
+    for (link, target) in [
+        ("set/one/g.p", "../../g.p"),
+        ("elsewhere/g.p", "../g.p"),
+        ("set/two", "../elsewhere"),
+        ("set/two-again", "two"),
+        ("set/one/loop", ".."),
+        ("set/gone.p", "nothing"),
+        ("set/unmounted", "nothing"),
+    ] {
+        symlink(target, folder.path(link)).unwrap();
+    }
+    let run = folder.run("batch set");
+    let all = ["set/gone.p InputError", "set/one/g.p Theorem", "set/two/g.p CounterSatisfiable"];
+    assert_eq!(verdicts(&run.stdout), all);
+    assert!(run.stderr.contains("set/unmounted: the link is broken"), "{run:?}");
+}
+
+/// At the hard limit on CPU time the system sends SIGKILL, as it does for want of memory.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_child_that_the_system_kills_has_a_result() {
+    let folder = Folder::new();
+    let script = r#"ulimit -t 1; exec "$LAZYCOP" batch endless.p -t 0 --results r"#;
+    let run = Run::of(&mut folder.shell(script));
+    assert_eq!((run.code, row(&run.stdout, "MemoryOut")), (Some(0), 1), "{run:?}");
+    assert!(records(&folder.read("r"))[0]["message"].as_str().unwrap().contains("SIGKILL"));
+    assert!(Run::of(&mut folder.shell(script)).stderr.contains("1 of 1 done"));
 }
 
 #[test]

@@ -11,3 +11,4 @@ mod scheduling;
 mod subcommands;
 mod support;
 mod terminal;
+mod warnings;

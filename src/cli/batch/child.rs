@@ -16,9 +16,9 @@ use super::problems::Entry;
 use super::results::{Record, VERSION};
 use crate::cli::arguments::{ProofFormat, Proving};
 use crate::cli::commands::available_cores;
-use crate::cli::files::digest;
-use crate::cli::memory;
-use crate::cli::report::{Exit, Failure};
+use crate::cli::files::{digest, file_digest};
+use crate::cli::report::{CUT_SHORT, Exit, Failure, WARNING};
+use crate::cli::{includes, memory};
 use crate::status::Status;
 
 /// How long past its time limit a child may live before it is killed.
@@ -29,6 +29,13 @@ pub struct Launcher {
     arguments: Vec<OsString>,
     options: String,
     patience: Duration,
+}
+
+pub struct Attempt {
+    /// Absent if the run was interrupted.
+    pub record: Option<Record>,
+    /// These concern the options or the machine, and so are no part of a result.
+    pub warnings: Vec<String>,
 }
 
 /// What a child did.
@@ -49,7 +56,10 @@ impl Launcher {
             ("step-limit", proving.step_limit.map(|limit| limit.to_string())),
             ("cores", proving.cores.map(|cores| cores.to_string())),
             ("strategy", proving.strategy.as_ref().map(|strategy| strategy.to_string())),
-            ("schedule", word(proving.schedule).filter(|_| proving.strategy.is_none())),
+            (
+                "schedule",
+                word(proving.schedule.unwrap_or_default()).filter(|_| proving.strategy.is_none()),
+            ),
             ("seed", (proving.seed != 0).then(|| proving.seed.to_string())),
             ("guidance", word(proving.guidance)),
             ("proof", word(proving.proof.unwrap_or(ProofFormat::None))),
@@ -85,18 +95,18 @@ impl Launcher {
         Ok(Self { program, arguments, options, patience })
     }
 
-    /// Everything that must be the same for two results to be comparable.
+    /// The version, and every option that bears on a result.
     pub fn options(&self) -> &str {
         &self.options
     }
 
-    /// Gives `None` if the run was interrupted, and fails if every other run would fail alike.
-    pub fn run(&self, problem: &Entry) -> Result<Option<Record>, Failure> {
-        let digest = problem.digest();
+    /// Fails if every other run would fail alike.
+    pub fn run(&self, problem: &Entry) -> Result<Attempt, Failure> {
+        let digest = file_digest(&problem.path);
         let transcript = self.execute(&problem.path).map_err(cannot_run)?;
-        let Some(status) = transcript.status()? else { return Ok(None) };
         let (proof, statistics) = transcript.proof_and_statistics();
-        Ok(Some(Record {
+        let includes = transcript.lines_after(includes::PREFIX).next();
+        let record = transcript.status()?.map(|status| Record {
             version: VERSION,
             problem: problem.name.clone(),
             status: status.into(),
@@ -106,8 +116,10 @@ impl Launcher {
             proof,
             path: problem.identity.clone(),
             digest,
+            includes: includes.and_then(|list| serde_json::from_str(list).ok()),
             options: self.options.clone(),
-        }))
+        });
+        Ok(Attempt { record, warnings: transcript.lines_after(WARNING).map(Into::into).collect() })
     }
 
     fn execute(&self, problem: &Path) -> io::Result<Transcript> {
@@ -115,6 +127,7 @@ impl Launcher {
         // A bare "-" would mean standard input.
         let problem = if problem == "-" { Path::new("./-") } else { problem };
         command.arg0("lazycop").args(&self.arguments).arg("--").arg(problem);
+        command.env(includes::REQUEST, "1");
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         #[cfg(target_os = "linux")]
         die_with_parent(&mut command);
@@ -157,8 +170,11 @@ impl Transcript {
         ]);
         let was_stopped = matches!(
             self.ending.signal(),
-            Some(libc::SIGINT | libc::SIGTERM | libc::SIGHUP | libc::SIGQUIT | libc::SIGKILL)
+            Some(libc::SIGINT | libc::SIGTERM | libc::SIGHUP | libc::SIGQUIT)
         );
+        // Whoever else kills a single child outright is most likely the system, for want of memory.
+        let lacked_memory =
+            self.ending.signal() == Some(libc::SIGKILL) || self.stderr.contains(CUT_SHORT);
 
         if self.was_overdue {
             Ok(printed.or(Some(Status::Timeout.word())))
@@ -167,9 +183,11 @@ impl Transcript {
             Err(Failure::new(Status::OSError, self.message().unwrap_or_default()))
         } else if was_stopped
             || is(&[Status::User, Status::Forced])
-            || is_decided && exited(Exit::Undecided)
+            || is_decided && exited(Exit::Undecided) && !lacked_memory
         {
             Ok(None)
+        } else if lacked_memory {
+            Ok(printed.or(Some(Status::MemoryOut.word())))
         } else if printed.is_none() || self.ending.signal().is_some() || exited(Exit::Bug) {
             Ok(Some(Status::Error.word()))
         } else {
@@ -179,7 +197,10 @@ impl Transcript {
 
     /// What went wrong, if anything did.
     fn message(&self) -> Option<String> {
-        let said = self.stderr.trim().trim_start_matches("lazycop: ");
+        let is_fault =
+            |line: &&str| !line.starts_with(WARNING) && !line.starts_with(includes::PREFIX);
+        let said: String = self.stderr.split_inclusive('\n').filter(is_fault).collect();
+        let said = said.trim().trim_start_matches("lazycop: ");
         if self.was_overdue {
             Some("killed for overrunning the time limit".into())
         } else if self.ending.signal().is_some() {
@@ -187,6 +208,11 @@ impl Transcript {
         } else {
             (!said.is_empty()).then(|| said.into())
         }
+    }
+
+    /// The rest of each line of standard error that starts with `prefix`.
+    fn lines_after(&self, prefix: &str) -> impl Iterator<Item = &str> {
+        self.stderr.lines().filter_map(move |line| line.strip_prefix(prefix))
     }
 
     fn proof_and_statistics(&self) -> (Option<String>, Map<String, Value>) {
@@ -250,7 +276,8 @@ mod tests {
     fn run_script(script: &str, patience: Duration) -> Result<Option<Record>, Failure> {
         let arguments = vec!["-c".into(), script.into()];
         let launcher = Launcher { program: "sh".into(), arguments, options: "".into(), patience };
-        launcher.run(&Entry { name: "x".into(), path: "x".into(), identity: "x".into() })
+        let problem = Entry { name: "x".into(), path: "x".into(), identity: "x".into() };
+        launcher.run(&problem).map(|attempt| attempt.record)
     }
 
     #[test]
@@ -274,7 +301,9 @@ mod tests {
             ("Theorem", "exit 3", Some("Error")),
             ("Theorem", "kill -ABRT $$", Some("Error")),
             ("Theorem", "exit 1", Some("none")),
-            ("Theorem", "kill -KILL $$", Some("none")),
+            ("Theorem", "kill -TERM $$", Some("none")),
+            ("Theorem", "kill -KILL $$", Some("Theorem")),
+            ("Theorem", &format!("echo {CUT_SHORT} >&2; exit 1"), Some("Theorem")),
             ("User", "exit 1", Some("none")),
             ("Forced", "exit 1", Some("none")),
             ("Theorem", "exit 2", None),

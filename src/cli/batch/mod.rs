@@ -7,6 +7,7 @@ mod child;
 mod problems;
 mod results;
 mod summary;
+mod validity;
 
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -16,10 +17,11 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use self::child::Launcher;
+use self::child::{Attempt, Launcher};
 use self::problems::Entry;
 use self::results::{Record, Results};
 use self::summary::Summary;
+use self::validity::Validator;
 use super::arguments::Batch;
 use super::report::{self, Exit, Failure};
 use crate::status::Status;
@@ -39,8 +41,9 @@ pub fn run(arguments: &Batch) -> Result<Exit, Failure> {
 
     let mut summary = Summary::new(problems.len());
     let mut pending = Vec::new();
+    let mut validator = Validator::new(arguments.proving.common.include_dirs());
     for problem in &problems {
-        match earlier.get(&problem.identity).filter(|record| record.digest == problem.digest()) {
+        match earlier.get(&problem.identity).filter(|it| validator.holds(it, &problem.path)) {
             Some(record) => summary.add(record),
             None => pending.push(problem),
         }
@@ -52,7 +55,10 @@ pub fn run(arguments: &Batch) -> Result<Exit, Failure> {
 
     let bar = progress_bar(resumed, problems.len());
     bar.set_message(summary.headline());
-    run_all(&launcher, &pending, jobs, |problem, record| {
+    run_all(&launcher, &pending, jobs, |problem, Attempt { record, warnings }| {
+        for warning in warnings {
+            bar.suspend(|| report::warn(warning));
+        }
         match record {
             Some(record) => {
                 results.append(&record, &bar)?;
@@ -91,7 +97,7 @@ fn run_all(
     launcher: &Launcher,
     problems: &[&Entry],
     jobs: usize,
-    mut receive: impl FnMut(&Entry, Option<Record>) -> Result<(), Failure>,
+    mut receive: impl FnMut(&Entry, Attempt) -> Result<(), Failure>,
 ) {
     let next = AtomicUsize::new(0);
     let (sender, receiver) = mpsc::channel();
@@ -107,8 +113,8 @@ fn run_all(
                 report::exit(report::fail(child::cannot_run(error)));
             }
         }
-        for (problem, record) in receiver {
-            if let Err(failure) = record.and_then(|record| receive(problem, record)) {
+        for (problem, attempt) in receiver {
+            if let Err(failure) = attempt.and_then(|attempt| receive(problem, attempt)) {
                 report::exit(report::fail(failure));
             }
         }

@@ -4,28 +4,24 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::cli::files::digest;
-use crate::cli::report::Failure;
+use crate::cli::report::{self, Failure};
 use crate::status::Status;
 
 pub struct Entry {
     /// As the list or the command line spells it.
     pub name: String,
     pub path: PathBuf,
-    /// The absolute path, which is the same from every working directory.
+    /// The absolute path, which is the same from every working directory. Only the folder's links
+    /// are resolved, since a link to a problem has the includes that lie beside the link.
     pub identity: String,
 }
 
 impl Entry {
     fn new(name: &Path, path: PathBuf) -> Self {
+        let absolute = std::path::absolute(&path).unwrap_or_else(|_| path.clone());
+        let resolve = || Some(absolute.parent()?.canonicalize().ok()?.join(absolute.file_name()?));
         // A missing problem is still tried, and so gets a result that says what is wrong.
-        let absolute = fs::canonicalize(&path).or_else(|_| std::path::absolute(&path));
-        Self { name: text(name), identity: text(absolute.as_ref().unwrap_or(&path)), path }
-    }
-
-    /// Of the file as it now is. A pipe has none, since reading would empty it.
-    pub fn digest(&self) -> Option<String> {
-        self.path.is_file().then(|| fs::read(&self.path))?.ok().map(|bytes| digest(&bytes))
+        Self { name: text(name), identity: text(&resolve().unwrap_or(absolute)), path }
     }
 }
 
@@ -49,22 +45,38 @@ pub fn gather(sources: &[PathBuf]) -> Result<Vec<Entry>, Failure> {
 
 fn expand(source: &Path) -> io::Result<Vec<Entry>> {
     if fs::metadata(source)?.is_dir() {
-        let mut entries = Vec::new();
-        for file in walkdir::WalkDir::new(source).sort_by_file_name() {
-            let file = file?;
-            if !file.file_type().is_dir() && is_problem(file.path()) {
-                entries.push(Entry::new(file.path(), file.path().into()));
-            }
-        }
-        if entries.is_empty() {
-            return Err(io::Error::other("no *.p or *.tptp file is in this directory"));
-        }
-        Ok(entries)
+        walk(source)
     } else if is_problem(source) {
         Ok(vec![Entry::new(source, source.into())])
     } else {
         read_list(source)
     }
+}
+
+fn walk(directory: &Path) -> io::Result<Vec<Entry>> {
+    let mut entries = Vec::new();
+    for file in walkdir::WalkDir::new(directory).follow_links(true).sort_by_file_name() {
+        let path = match file {
+            Ok(file) if file.file_type().is_dir() => continue,
+            Ok(file) => file.into_path(),
+            // The folder that it leads back to is being walked already.
+            Err(error) if error.loop_ancestor().is_some() => continue,
+            Err(error) => match error.path().filter(|path| path.is_symlink() && !path.exists()) {
+                Some(link) => {
+                    report::warn(format_args!("{}: the link is broken", link.display()));
+                    link.into()
+                }
+                None => return Err(error.into()),
+            },
+        };
+        if is_problem(&path) {
+            entries.push(Entry::new(&path, path.clone()));
+        }
+    }
+    if entries.is_empty() {
+        return Err(io::Error::other("no *.p or *.tptp file is in this directory"));
+    }
+    Ok(entries)
 }
 
 fn read_list(list: &Path) -> io::Result<Vec<Entry>> {

@@ -9,6 +9,7 @@ use indicatif::ProgressBar;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::cli::includes::Include;
 use crate::cli::report::{self, Exit, Failure};
 use crate::status::Status;
 
@@ -29,7 +30,15 @@ pub struct Record {
     pub path: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub digest: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub includes: Option<Vec<Include>>,
     pub options: String,
+}
+
+impl Record {
+    pub fn has_status(&self, statuses: &[Status]) -> bool {
+        statuses.iter().any(|status| self.status == status.word())
+    }
 }
 
 /// The latest result for each `path`.
@@ -111,13 +120,19 @@ fn parse(line: &[u8], options: &str) -> Result<Record, String> {
         return Err(format!("has format version {version}, and this lazycop reads {VERSION}"));
     }
     let record: Record = serde_json::from_value(value).map_err(not_a_result)?;
-    if record.options != options {
+    if !settings(&record.options).eq(settings(options)) {
         let then = &record.options;
         return Err(format!(
             "was made with other options; name a new file\n  then: {then}\n  now:  {options}"
         ));
     }
     Ok(record)
+}
+
+/// The options that all of a file's lines share. The program's version is not one, and nor are the
+/// include directories, whose effect each line's `includes` show.
+fn settings(options: &str) -> impl Iterator<Item = &str> {
+    options.split(" --").skip(1).filter(|option| !option.starts_with("include-dir="))
 }
 
 #[cfg(test)]
@@ -127,11 +142,12 @@ mod tests {
     use super::*;
 
     const FIXTURE: &str = include_str!("../../../tests/fixtures/results-v1.jsonl");
+    const WITH_INCLUDES: &str = include_str!("../../../tests/fixtures/results-v1-includes.jsonl");
     const OPTIONS: &str = "lazycop 0.1.0 --time-limit=1 --guidance=off --proof=core";
 
     #[test]
-    fn the_fixture_is_written_back_as_it_was_read() {
-        for line in FIXTURE.lines() {
+    fn the_fixtures_are_written_back_as_they_were_read() {
+        for line in FIXTURE.lines().chain(WITH_INCLUDES.lines()) {
             let record = parse(line.as_bytes(), OPTIONS).unwrap();
             assert_eq!(serde_json::to_string(&record).unwrap(), line);
         }

@@ -20,7 +20,7 @@ impl Summary {
 
     pub fn add(&mut self, record: &Record) {
         *self.by_status.entry(record.status.clone()).or_default() += 1;
-        if [Status::Theorem, Status::Unsatisfiable].map(Status::word).contains(&&*record.status) {
+        if record.has_status(&[Status::Theorem, Status::Unsatisfiable]) {
             self.proof_seconds.push(record.seconds);
         }
     }
