@@ -1,6 +1,9 @@
 // A mock libcuda for tests. It runs the kernels' source on the host, and is strict where a card
 // may be lenient: fresh memory is poisoned, reaching past an allocation's end faults, and a
 // download arrives only when the stream is synchronised.
+//
+// Macros make it faulty: INIT_ERROR is what cuInit returns, GOOD_DOWNLOADS is how many succeed, and
+// SKEW is added to the last number of each.
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -19,6 +22,7 @@ enum Result {
     SUCCESS = 0,
     INVALID_VALUE = 1,
     OUT_OF_MEMORY = 2,
+    DEVICE_UNAVAILABLE = 46,
     INVALID_CONTEXT = 201,
     NOT_FOUND = 500,
     LAUNCH_FAILED = 719,
@@ -76,10 +80,14 @@ int mock_copies(int) { return copies; }
 int mock_allocations(int) { return allocations; }
 
 Result cuGetErrorName(Result error, const char **name) {
+    if (error == DEVICE_UNAVAILABLE) return *name = "CUDA_ERROR_DEVICE_UNAVAILABLE", SUCCESS;
     return *name = "CUDA_ERROR_UNKNOWN", error == UNKNOWN ? SUCCESS : INVALID_VALUE;
 }
 
 Result cuInit(unsigned) {
+#ifdef INIT_ERROR
+    return static_cast<Result>(INIT_ERROR);
+#endif
 #ifdef RESERVED_GIB
     // A real driver reserves addresses by the gigabyte.
     size_t bytes = size_t{RESERVED_GIB} << 30;
@@ -142,6 +150,13 @@ Result cuMemcpyHtoDAsync_v2(char *device, const void *host, size_t bytes, void *
 }
 
 Result cuMemcpyDtoHAsync_v2(void *host, const char *device, size_t bytes, void *) {
+#ifdef GOOD_DOWNLOADS
+    static int downloads_left = GOOD_DOWNLOADS;
+    if (downloads_left-- == 0) calls_left = 0;
+#endif
+#ifdef SKEW
+    reinterpret_cast<float *>(const_cast<char *>(device) + bytes)[-1] += SKEW;
+#endif
     return call_in_context([&] {
         downloads.emplace_back(host, std::string(device, bytes));
         return copies++, SUCCESS;

@@ -1,7 +1,6 @@
 //! Where the policy runs: on the GPU whenever that works, and on the CPU before and after.
 
 use crossbeam::channel::{self, Receiver};
-use log::Level;
 
 use super::background;
 use super::graph::Graph;
@@ -14,10 +13,10 @@ const DRIVER_STACK_BYTES: usize = 8 << 20;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Guidance {
-    /// On a GPU if there is one, and otherwise on the CPU.
+    /// On a GPU if there is one that agrees with the CPU, and otherwise on the CPU.
     #[default]
     Auto,
-    /// On a GPU, or fail if none starts.
+    /// On a GPU, or fail if none starts and agrees with the CPU.
     Cuda,
     /// On the CPU.
     Cpu,
@@ -30,24 +29,23 @@ pub struct Backends {
     gpu: Option<Network>,
     /// Brings the GPU once it has started in the background.
     arriving: Receiver<Network>,
-    /// How loudly to report a GPU that fails once started.
-    severity: Level,
 }
 
 impl Backends {
     pub fn new(guidance: Guidance, weights: &Weights) -> Result<Self, GpuError> {
-        let gpu = (guidance == Guidance::Cuda).then(|| Network::cuda(weights)).transpose()?;
+        let gpu =
+            (guidance == Guidance::Cuda).then(|| Network::tested_cuda(weights)).transpose()?;
         let (deliver, arriving) = channel::bounded(1);
         if guidance == Guidance::Auto {
             // A driver can take longer to start than most proofs take to find.
             let weights = weights.clone();
-            background::spawn(DRIVER_STACK_BYTES, move || match Network::cuda(&weights) {
+            background::spawn(DRIVER_STACK_BYTES, move || match Network::tested_cuda(&weights) {
                 Ok(network) => _ = deliver.send(network),
-                Err(error) => log::info!("{error}"),
+                Err(error) if error.is_absent => log::info!("{error}"),
+                Err(error) => warn_of(&error),
             });
         }
-        let severity = if gpu.is_some() { Level::Error } else { Level::Warn };
-        Ok(Self { cpu: Network::cpu(weights), gpu, arriving, severity })
+        Ok(Self { cpu: Network::cpu(weights), gpu, arriving })
     }
 
     /// A GPU does `meanwhile` while it computes. The CPU leaves it undone.
@@ -58,7 +56,7 @@ impl Backends {
                     self.gpu = Some(gpu);
                     return logits;
                 }
-                Err(error) => log::log!(self.severity, "going on with the CPU: {error}"),
+                Err(error) => warn_of(&error),
             }
         }
         self.cpu.logits(graph).expect("only a GPU can fail").to_vec()
@@ -67,4 +65,8 @@ impl Backends {
     pub fn name(&self) -> &'static str {
         self.gpu.as_ref().unwrap_or(&self.cpu).name()
     }
+}
+
+fn warn_of(error: &GpuError) {
+    log::warn!("going on with the CPU: {error}");
 }

@@ -2,6 +2,8 @@
 
 mod batch;
 mod cases;
+#[cfg(target_os = "linux")]
+mod gpu;
 mod hammers;
 mod harnesses;
 mod integrate;

@@ -74,6 +74,14 @@ impl Folder {
         run.stdout.lines().last().unwrap().trim().into()
     }
 
+    /// Builds the mock `libcuda.so` here, for `LD_LIBRARY_PATH` to find.
+    pub fn build_mock_driver(&self, flags: &str) {
+        let driver = concat!(env!("CARGO_MANIFEST_DIR"), "/kernels/host/driver.cpp");
+        let build = format!(r#"g++ -std=c++20 -shared -fPIC {flags} "$DRIVER" -o libcuda.so"#);
+        let run = Run::of(self.shell(&build).env("DRIVER", driver));
+        assert_eq!(run.code, Some(0), "{run:?}");
+    }
+
     pub fn run(&self, arguments: &str) -> Run {
         Run::of(&mut self.lazycop(arguments))
     }

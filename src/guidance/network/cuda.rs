@@ -43,13 +43,29 @@ const DRIVER_FUNCTIONS: [&str; 19] = [
 
 /// Why the GPU cannot be used.
 #[derive(Debug, thiserror::Error)]
-#[error("no usable GPU: {0}")]
-pub struct GpuError(String);
+#[error("no usable GPU: {cause}")]
+pub struct GpuError {
+    cause: String,
+    /// Whether there is simply no driver or no card, as on most machines.
+    pub(crate) is_absent: bool,
+}
 
 impl GpuError {
+    pub(super) fn fault(cause: String) -> Self {
+        Self { cause, is_absent: false }
+    }
+
     fn from_driver(error: DriverError) -> Self {
+        if error.0 == sys::CUresult::CUDA_ERROR_STUB_LIBRARY {
+            let cause = "the libcuda that was loaded is a toolkit's stub, which hides any real \
+                         driver; take its folder off LD_LIBRARY_PATH";
+            return Self::fault(cause.into());
+        }
         let name = error.error_name().unwrap_or(c"an error").to_string_lossy();
-        Self(format!("the CUDA driver reports {name} (code {})", error.0 as u32))
+        Self {
+            cause: format!("the CUDA driver reports {name} (code {})", error.0 as u32),
+            is_absent: error.0 == sys::CUresult::CUDA_ERROR_NO_DEVICE,
+        }
     }
 }
 
@@ -174,12 +190,13 @@ impl Cuda {
 fn find_driver() -> Result<(), GpuError> {
     // SAFETY: loading the driver runs its initialisers, which we trust as we do the rest of it.
     let Some(driver) = (unsafe { sys::is_culib_present().then(|| sys::culib()) }) else {
-        return Err(GpuError("the NVIDIA driver's library, libcuda, was not found".into()));
+        let cause = "the NVIDIA driver's library, libcuda, was not found".into();
+        return Err(GpuError { cause, is_absent: true });
     };
     for name in DRIVER_FUNCTIONS {
         // SAFETY: the symbol is only looked up, and not used.
         if unsafe { driver.get::<*const ()>(name.as_bytes()) }.is_err() {
-            return Err(GpuError(format!("the CUDA driver is too old: it lacks {name}")));
+            return Err(GpuError::fault(format!("the CUDA driver is too old: it lacks {name}")));
         }
     }
     Ok(())

@@ -4,6 +4,7 @@ mod cpu;
 #[allow(unsafe_code)]
 mod cuda;
 mod plan;
+mod self_test;
 mod simd;
 #[cfg(test)]
 mod tests;
@@ -47,6 +48,13 @@ impl Network {
     /// Runs on the first CUDA device.
     pub fn cuda(weights: &Weights) -> Result<Self, GpuError> {
         Ok(Self::new(weights, Backend::Cuda(Box::new(Cuda::new(weights)?))))
+    }
+
+    /// Likewise, once the device has agreed with the CPU on a small graph.
+    pub(crate) fn tested_cuda(weights: &Weights) -> Result<Self, GpuError> {
+        let mut network = Self::cuda(weights)?;
+        self_test::compare_with_cpu(&mut network, weights)?;
+        Ok(network)
     }
 
     fn new(weights: &Weights, backend: Backend) -> Self {
