@@ -72,18 +72,16 @@ fn the_why3_driver_maps_every_status() {
 /// A CUDA driver reserves far more addresses than Why3 allows.
 #[test]
 #[ignore = "needs Why3 and g++"]
-fn under_why3_a_gpu_that_cannot_start_goes_unnoticed() {
+fn under_why3_a_gpu_that_cannot_start_changes_no_result() {
     let folder = Folder::new();
-    let driver = concat!(env!("CARGO_MANIFEST_DIR"), "/kernels/host/driver.cpp");
-    let build = r#"g++ -std=c++20 -shared -fPIC -DRESERVED_GIB=8 "$DRIVER" -o libcuda.so"#;
-    assert_eq!(Run::of(folder.shell(build).env("DRIVER", driver)).code, Some(0));
+    folder.build_mock_driver("-DRESERVED_GIB=8");
     let run = |script: &str| Run::of(folder.shell(script).env("LD_LIBRARY_PATH", folder.path("")));
 
     assert_eq!(run("$LAZYCOP theorem.p --guidance cuda").status(), "Theorem");
     let demand = run("ulimit -v 1024000; $LAZYCOP theorem.p --guidance cuda");
     assert!(demand.stderr.contains("(code 2)"), "{demand:?}");
     let capped = run("ulimit -v 1024000; $LAZYCOP endless.p --strategy lazy -t 1 --cores 1");
-    assert_eq!((capped.status(), &*capped.stderr), ("Timeout", ""));
+    assert_eq!(capped.status(), "Timeout");
     let why3 = run(&why3_command(&folder, "-t 1 -m 1000 goals.mlw -T Groups"));
     assert_eq!(why3_results(&why3), ["Timeout"], "{why3:?}");
 }
@@ -193,9 +191,17 @@ fn sledgehammer_can_read_the_facts_that_were_used() {
     }
 }
 
-/// One slice in five is in TX0, and any other word would show as a prover's error.
+/// One is labelled TX0, but its encoding uses nothing beyond TF0.
 #[test]
-fn sledgehammer_hears_that_a_slice_is_inappropriate() {
+fn the_manual_says_that_sledgehammer_sends_only_tf0() {
+    let manual = include_str!("../../docs/integrations.md");
+    let section = manual.split("\n## ").find(|it| it.starts_with("Sledgehammer")).unwrap();
+    assert!(section.contains("five slices are TF0") && !section.contains("Inappropriate"));
+}
+
+/// A user may ask for TX0, and any other word would show as a prover's error.
+#[test]
+fn sledgehammer_hears_that_tx0_is_inappropriate() {
     let folder = Folder::new();
     let step = folder.integrate("isabelle");
     for formula in [

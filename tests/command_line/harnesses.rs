@@ -13,7 +13,8 @@ fn starexec_solver() -> Folder {
 fn starexec(folder: &Folder, limits: [&str; 3], problem: &str) -> Run {
     let mut job = folder.shell(&format!("cd bin && exec ./starexec_run_default ../{problem} out"));
     let names = ["STAREXEC_WALLCLOCK_LIMIT", "STAREXEC_CPU_LIMIT", "STAREXEC_MAX_MEM"];
-    Run::of(job.envs(names.into_iter().zip(limits)))
+    // `nproc` gives this number, whatever the machine has.
+    Run::of(job.envs(names.into_iter().zip(limits)).env("OMP_NUM_THREADS", "8"))
 }
 
 #[test]
@@ -28,16 +29,26 @@ fn the_starexec_archive_proves_and_stops_at_either_time_limit() {
 fn the_starexec_script_turns_limits_into_options() {
     let folder = starexec_solver();
     folder.write("bin/lazycop", "#!/bin/sh\necho $* $(ulimit -t) $(ulimit -v)\n");
-    let cores = Run::of(&mut folder.shell("nproc")).stdout.trim().parse::<usize>().unwrap();
-    for (limits, options, most_cores, caps) in [
+    for (limits, options, cores, caps) in [
         (["120", "960", "1024"], "--memory-limit 950 --time-limit 119.5", 8, "959 972800"),
+        // The evaluator's thread needs its share of the CPU time too.
+        (["60", "240", ""], "--time-limit 59.5", 3, "239 unlimited"),
+        (["60", "479", ""], "--time-limit 59.5", 6, "478 unlimited"),
+        (["60", "30", ""], "--time-limit 59.5", 1, "29 unlimited"),
         (["300.0", "300.0", "0"], "--time-limit 299.5", 1, "299 unlimited"),
-        (["60", "0", ""], "--time-limit 59.5", cores, "unlimited unlimited"),
-        (["", "", ""], "--time-limit 0", cores, "unlimited unlimited"),
+        (["60", "0", ""], "--time-limit 59.5", 8, "unlimited unlimited"),
+        (["", "", ""], "--time-limit 0", 8, "unlimited unlimited"),
     ] {
-        let expected = format!("{options} --cores {} -- ../x.p {caps}\n", cores.min(most_cores));
+        let expected = format!("{options} --cores {cores} -- ../x.p {caps}\n");
         assert_eq!(starexec(&folder, limits, "x.p").stdout, expected);
     }
+}
+
+#[test]
+fn the_starexec_description_has_no_character_that_fails_the_upload() {
+    let description = starexec_solver().read("starexec_description.txt");
+    let is_forbidden = |character| r#"<>"'%;()&+-"#.contains(character);
+    assert!(description.starts_with("lazycop ") && !description.contains(is_forbidden));
 }
 
 /// Ubuntu 24.04 has these libraries in its base system, with glibc 2.39.
@@ -55,6 +66,37 @@ fn the_starexec_binary_needs_only_a_base_system() {
     assert!(!libraries.is_empty() && libraries.iter().all(|it| is_base(it[1])), "{libraries:?}");
     let versions = words.iter().filter_map(|it| it.strip_prefix("GLIBC_2.")?.split('.').next());
     assert!(versions.map(|it| it.parse::<u32>().unwrap()).max().unwrap() <= 39);
+}
+
+#[test]
+#[ignore = "needs BenchExec"]
+fn the_benchexec_module_counts_the_evaluator_against_cpu_time() {
+    let folder = Folder::new();
+    assert_eq!(folder.run("integrate benchexec .").code, Some(0));
+    let script = "
+from lazycop_benchexec.tool import Tool
+task = Tool.Task.with_files(['x.p'])
+for cores in None, 1, 4:
+    limits = Tool.ResourceLimits(cputime=80, walltime=100, cpu_cores=cores)
+    print(*Tool().cmdline('lazycop', [], task, limits)[1:3])";
+    let run = Run::of(folder.shell(r#"python3 -c "$SCRIPT""#).env("SCRIPT", script));
+    let expected = "--time-limit=38.0 --cores=1\n--time-limit=76.0 --cores=1\n\
+                    --time-limit=19.0 --cores=4\n";
+    assert_eq!(run.stdout, expected, "{run:?}");
+}
+
+#[test]
+fn the_manuals_slurm_line_asks_for_what_its_one_job_takes() {
+    let manual = include_str!("../../docs/integrations.md");
+    let line = manual.lines().find(|line| line.starts_with("sbatch ")).unwrap();
+    let number = |flag: &str| -> usize {
+        let (_, rest) = line.split_once(flag).unwrap_or_else(|| panic!("no {flag} in {line}"));
+        rest.split(' ').next().unwrap().parse().unwrap()
+    };
+    assert_eq!(number(" --jobs "), 1);
+    assert!(
+        number(" --mem=") > number(" -m ") && number(" --cpus-per-task=") > number(" --cores ")
+    );
 }
 
 #[test]

@@ -44,7 +44,9 @@ class Tool(BaseTool2):  # type: ignore[misc]
         wall, cpu = rlimits.walltime or math.inf, rlimits.cputime or math.inf
         # More cores would only spend a limit on CPU time sooner.
         cores = rlimits.cpu_cores or (1 if rlimits.cputime else None)
-        seconds = min(wall, cpu / (cores or 1)) * MARGIN
+        # Unless BenchExec confines them, the search and the evaluator each keep a core busy.
+        busy_cores = rlimits.cpu_cores or 2
+        seconds = min(wall, cpu / busy_cores) * MARGIN
         limits = {
             "--time-limit": seconds if seconds < math.inf else 0,
             "--cores": cores,

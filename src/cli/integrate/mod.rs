@@ -92,7 +92,10 @@ fn isabelle(folder: &Folder, program: &str) -> io::Result<String> {
 }
 
 fn starexec(folder: &Folder, program: &str) -> io::Result<String> {
-    let description = fill(template!("starexec/starexec_description.txt"), &[("version", VERSION)]);
+    // StarExec refuses a description with these, among others, and a version may have them.
+    let version = VERSION.replace(['-', '+'], " ");
+    let description =
+        fill(template!("starexec/starexec_description.txt"), &[("version", &version)]);
     let script = template!("starexec/starexec_run_default");
     let files = [
         ("starexec_description.txt", 0o644, description.as_bytes()),
