@@ -106,11 +106,13 @@ fn resume(file: &mut File, options: &str) -> io::Result<Earlier> {
     Ok(earlier)
 }
 
-/// Whether this is the start of a record whose writer was killed.
+/// Whether this is the start of a record whose writer was killed. A whole one with more after it is
+/// not, and must not be dropped.
 fn is_torn(line: &[u8]) -> bool {
+    let mut values = serde_json::Deserializer::from_slice(line).into_iter::<Value>();
     !line.ends_with(b"\n")
         && line.iter().zip(br#"{"version":"#).all(|(found, expected)| found == expected)
-        && serde_json::from_slice::<Value>(line).is_err()
+        && values.next().is_some_and(|first| first.is_err())
 }
 
 fn parse(line: &[u8], options: &str) -> Result<Record, String> {
@@ -151,6 +153,15 @@ mod tests {
             let record = parse(line.as_bytes(), OPTIONS).unwrap();
             assert_eq!(serde_json::to_string(&record).unwrap(), line);
         }
+    }
+
+    #[test]
+    fn records_that_lost_their_line_feeds_are_refused_and_kept() {
+        let (file, joined) = (tempfile::NamedTempFile::new().unwrap(), FIXTURE.replace('\n', "\r"));
+        fs::write(&file, &joined).unwrap();
+        let failure = Results::open(Some(file.path()), OPTIONS).err().unwrap();
+        assert!(failure.message.contains("line 1 is not a result"), "{failure:?}");
+        assert_eq!(fs::read_to_string(&file).unwrap(), joined);
     }
 
     #[test]
