@@ -10,7 +10,7 @@ use super::naming::{self, Definition, Named};
 use super::nnf::Nnf;
 use super::render::{drop_idle_existentials, prune, render};
 use super::symbols::Replay;
-use super::{Assumption, Clausification, conjectures};
+use super::{Assumption, Clausification, conjectures, distinct};
 use crate::logic::{Derivation, Formula, Inference, Problem, Statement, Step, Transformation};
 
 impl Clausification {
@@ -25,10 +25,16 @@ impl Clausification {
         let mut stated: BTreeMap<usize, usize> = clauses.iter().map(|&c| (c, 0)).collect();
         let mut writer = Writer::default();
         for unit in units.into_iter().map(|unit| self.units[unit]) {
-            let Assumption { formula, from_goal, .. } = Assumption::new(problem, unit.input);
+            let Assumption { formula, from_goal, .. } =
+                Assumption::new(problem, &self.axioms, unit.input);
             let mut symbols = Replay(unit.first_symbol);
-            let named = naming::name(&formula, self.form.threshold(from_goal), &mut symbols);
-            let assumed = writer.assume(problem, unit.input, &formula);
+            let mut assumed = writer.assume(problem, unit.input, &formula);
+            let expanded = distinct::expand(&formula, &problem.signature);
+            if let Some(expanded) = &expanded {
+                assumed = writer.transform(assumed, Transformation::Expand, expanded.clone());
+            }
+            let formula = expanded.as_ref().unwrap_or(&formula);
+            let named = naming::name(formula, self.form.threshold(from_goal), &mut symbols);
             let sources = writer.fold(assumed, &named);
             let mut indices = unit.first_clause..;
             for (normal, source) in named.parts().zip(sources) {
@@ -72,8 +78,10 @@ impl Writer {
 
     /// The step that states an [`Assumption`]'s formula.
     fn assume(&mut self, problem: &Problem, input: usize, formula: &Formula) -> usize {
-        let (true, Formula::Not(goal)) = (problem.formulas[input].role.is_to_be_proved(), formula)
-        else {
+        let Some(stated) = problem.formulas.get(input) else {
+            return self.state(formula.clone(), Inference::Axiom, Vec::new());
+        };
+        let (true, Formula::Not(goal)) = (stated.role.is_to_be_proved(), formula) else {
             return self.input(problem, input);
         };
         let mut parents: Vec<_> = conjectures(problem).map(|i| self.input(problem, i)).collect();

@@ -5,6 +5,7 @@
 //! [`Clausification::derive`] converts those again and writes down the steps.
 
 mod derive;
+mod distinct;
 mod matrix;
 mod miniscope;
 mod naming;
@@ -16,6 +17,7 @@ mod skolemize;
 mod symbols;
 #[cfg(test)]
 mod tests;
+mod theory;
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -23,9 +25,11 @@ use std::ops::Range;
 use fnv::FnvHashMap;
 
 use crate::logic::{Clause, ClauseSet, Formula, Problem, Role, Symbol, Term, Variable};
+pub use distinct::members as distinct_members;
 use matrix::Matrix;
 use nnf::Nnf;
 use symbols::{Declare, NewSymbols};
+pub use theory::FEW;
 
 /// Bounds a problem's size times a raised threshold, since a threshold may copy each atom so often.
 const MAX_EXPANDED_SIZE: u64 = 1 << 22;
@@ -53,6 +57,8 @@ impl Default for ClauseForm {
 pub struct Clausification {
     pub clause_set: ClauseSet,
     form: ClauseForm,
+    /// What the language implies. These count as further premises, after the problem's formulas.
+    axioms: Vec<Formula>,
     /// In the order of their clauses.
     units: Vec<Unit>,
     /// For each clause of a question, the answer variables in it: each one's position in the
@@ -81,12 +87,14 @@ pub fn clausify_as(problem: &Problem, form: ClauseForm) -> Clausification {
     let mut units = Vec::with_capacity(problem.formulas.len());
     let (mut answer_variables, mut answer_length) = (FnvHashMap::default(), 0);
     let first_conjecture = conjectures(problem).next();
-    for (input, stated) in problem.formulas.iter().enumerate() {
-        if stated.role.is_to_be_proved() && Some(input) != first_conjecture {
+    let axioms = theory::axioms(&problem.signature);
+    for input in 0..problem.formulas.len() + axioms.len() {
+        if is_conjecture(problem, input) && Some(input) != first_conjecture {
             continue;
         }
         units.push(Unit { input, first_clause: clauses.len(), first_symbol: symbols.upcoming() });
-        let Assumption { formula, from_goal, asked } = Assumption::new(problem, input);
+        let Assumption { formula, from_goal, asked } = Assumption::new(problem, &axioms, input);
+        let formula = distinct::expand(&formula, &problem.signature).map_or(formula, Cow::Owned);
         answer_length += asked.len();
         let named = naming::name(&formula, form.threshold(from_goal), &mut symbols);
         for (part, mut nnf) in named.parts().enumerate() {
@@ -101,7 +109,7 @@ pub fn clausify_as(problem: &Problem, form: ClauseForm) -> Clausification {
         }
     }
     let clause_set = ClauseSet { signature: symbols.into_signature(), clauses };
-    Clausification { clause_set, form, units, answer_variables, answer_length }
+    Clausification { clause_set, form, axioms, units, answer_variables, answer_length }
 }
 
 impl Clausification {
@@ -169,15 +177,13 @@ struct Assumption<'a> {
 }
 
 impl<'a> Assumption<'a> {
-    fn new(problem: &'a Problem, input: usize) -> Self {
-        let stated = &problem.formulas[input];
-        if !stated.role.is_to_be_proved() {
-            let from_goal = stated.role == Role::NegatedConjecture;
-            return Self {
-                formula: Cow::Borrowed(&stated.formula),
-                from_goal,
-                asked: FnvHashMap::default(),
+    fn new(problem: &'a Problem, axioms: &'a [Formula], input: usize) -> Self {
+        if !is_conjecture(problem, input) {
+            let (formula, from_goal) = match problem.formulas.get(input) {
+                Some(stated) => (&stated.formula, stated.role == Role::NegatedConjecture),
+                None => (&axioms[input - problem.formulas.len()], false),
             };
+            return Self { formula: Cow::Borrowed(formula), from_goal, asked: <_>::default() };
         }
         let (mut goals, mut asked, mut unused) = (Vec::new(), Vec::new(), 0);
         for conjecture in conjectures(problem).map(|index| &problem.formulas[index]) {
@@ -197,7 +203,11 @@ impl<'a> Assumption<'a> {
 }
 
 fn conjectures(problem: &Problem) -> impl Iterator<Item = usize> {
-    (0..problem.formulas.len()).filter(|&index| problem.formulas[index].role.is_to_be_proved())
+    (0..problem.formulas.len()).filter(|&index| is_conjecture(problem, index))
+}
+
+fn is_conjecture(problem: &Problem, input: usize) -> bool {
+    problem.formulas.get(input).is_some_and(|stated| stated.role.is_to_be_proved())
 }
 
 /// Adds `offset` to every variable, and raises `unused` above them all.

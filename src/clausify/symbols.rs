@@ -58,7 +58,7 @@ impl NewSymbols for Declare {
             }
         };
         let arguments = arguments.iter().map(|variable| variable.sort).collect();
-        self.signature.add_symbol(Declaration { name, arguments, result, origin })
+        self.signature.add_symbol(Declaration::free(name, arguments, result, origin))
     }
 }
 

@@ -159,6 +159,11 @@ impl Bank {
         Signed::new(*proposition as usize, positive)
     }
 
+    pub fn equation(&mut self, left: NodeId, right: NodeId) -> Signed {
+        let atom = self.add(Self::EQUALS, &[left, right]);
+        self.signed(atom, true)
+    }
+
     pub fn find_signed(&self, atom: NodeId, positive: bool) -> Option<Signed> {
         let proposition = self.nodes[atom.index()].proposition;
         (proposition != NONE).then(|| Signed::new(proposition as usize, positive))

@@ -95,9 +95,9 @@ impl Closure {
         explanation.axioms
     }
 
-    /// Whether `node` occurs in the literals.
-    pub fn is_relevant(&self, node: NodeId) -> bool {
-        self.is_relevant[node.index()]
+    /// Those that occur in the literals, oldest first.
+    pub fn relevant_nodes(&self) -> impl Iterator<Item = NodeId> {
+        (0..self.members.len()).map(NodeId::new).filter(|&node| self.is_relevant[node.index()])
     }
 
     pub fn class(&self, node: NodeId) -> NodeId {
@@ -226,7 +226,6 @@ impl Explanation<'_> {
     }
 
     fn equation(&mut self, left: NodeId, right: NodeId) -> Signed {
-        let atom = self.bank.add(Bank::EQUALS, &[left, right]);
-        self.bank.signed(atom, true)
+        self.bank.equation(left, right)
     }
 }

@@ -3,7 +3,6 @@
 //! A file is decoded and masked ([`text`], [`mask`]), parsed one [`statement`] at a time, and its
 //! formulas are [`lower`]ed over a table of [`symbols`], which checks their types.
 
-mod distinct;
 mod error;
 mod lower;
 mod mask;
@@ -31,6 +30,3 @@ pub const MAX_NESTING: usize = 10_000;
 
 /// The most `include` directives that one problem may follow.
 const MAX_INCLUDES: usize = 10_000;
-
-/// The most symbols and variables in the disequations that a problem's `$distinct` atoms stand for.
-const MAX_DISTINCT_SIZE: usize = 2_000_000;

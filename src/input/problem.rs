@@ -8,13 +8,12 @@ use std::sync::Arc;
 
 use fnv::FnvHashMap;
 
-use super::distinct::interpret_constants;
 use super::lower::lower;
 use super::statement::{Statement, Statements};
 use super::symbols::Symbols;
 use super::text::{Text, canonical};
 use super::{InputError, MAX_BYTES, MAX_INCLUDES, MAX_NESTING, types};
-use crate::logic::{InputFormula, Problem, Signature, Source};
+use crate::logic::{InputFormula, Meaning, Problem, Signature};
 use crate::stack::with_room;
 use crate::status::Status;
 
@@ -68,14 +67,23 @@ fn read(
             selections: Vec::new(),
             bytes_read: 0,
             includes_followed: 0,
-            distinct_size: 0,
+            has_unknown_subrole: false,
         };
         reader.file(name, directory, bytes)?;
-        let Reader { symbols: Symbols { signature, .. }, formulas, .. } = reader;
-        let mut problem = Problem { signature, formulas, is_approximate: false };
-        interpret_constants(&mut problem);
-        Ok(problem)
+        let Reader { symbols, formulas, has_unknown_subrole, .. } = reader;
+        let is_approximate = has_unknown_subrole || has_unstated_meaning(&symbols);
+        Ok(Problem { signature: symbols.signature, formulas, is_approximate, has_unknown_subrole })
     })
+}
+
+/// Numerals differ, unless they spell one number, and a system's symbols mean what it likes.
+fn has_unstated_meaning(symbols: &Symbols) -> bool {
+    let signature = &symbols.signature;
+    let numerals = signature.symbols().filter(|&symbol| signature[symbol].is_numeral()).count();
+    let objects = signature.symbols_meaning(Meaning::DistinctObject).count();
+    numerals > 0 && numerals + objects > 1
+        || signature.symbols().any(|symbol| signature[symbol].name.starts_with("$$"))
+        || symbols.has_two_spellings()
 }
 
 struct Reader<'a> {
@@ -89,7 +97,7 @@ struct Reader<'a> {
     selections: Vec<FnvHashMap<String, usize>>,
     bytes_read: usize,
     includes_followed: usize,
-    distinct_size: usize,
+    has_unknown_subrole: bool,
 }
 
 impl Reader<'_> {
@@ -100,13 +108,13 @@ impl Reader<'_> {
         if self.open_files.is_empty() && text.is_blank() {
             return Err(InputError::in_file(name, "the problem is empty"));
         }
-        text.with_room(|| self.statements(&text, &Source::File(Arc::from(name)), directory))
+        text.with_room(|| self.statements(&text, &Arc::from(name), directory))
     }
 
     fn statements(
         &mut self,
         text: &Text,
-        source: &Source,
+        path: &Arc<str>,
         directory: &Path,
     ) -> Result<(), InputError> {
         let mut statements = Statements::new(text);
@@ -118,20 +126,19 @@ impl Reader<'_> {
                 Statement::Include { file, selection: Some(names) } => {
                     self.include_selection(text, directory, file, &names)?;
                 }
-                Statement::Declaration { name, typing } if self.select(name) => {
-                    types::declare(text, &typing, &mut self.symbols)?;
+                Statement::Declaration { name, subrole, typing } if self.select(name) => {
+                    let declared = types::declare(text, &typing, &mut self.symbols)?;
+                    if let Some(subrole) = subrole {
+                        let is_known = declared.interpret(subrole, &mut self.symbols.signature);
+                        self.has_unknown_subrole |= !is_known;
+                    }
                 }
                 Statement::Formula(annotated) if self.select(annotated.name) => {
                     let role = annotated.role(text)?;
-                    let (formula, _) =
-                        lower(text, &annotated, &mut self.symbols, &mut self.distinct_size)?;
-                    let name = annotated.name.into();
-                    self.formulas.push(InputFormula {
-                        name,
-                        role,
-                        formula,
-                        source: source.clone(),
-                    });
+                    let (formula, _) = lower(text, &annotated, &mut self.symbols)?;
+                    let (name, file) = (annotated.name.into(), path.clone());
+                    self.formulas.push(InputFormula { name, role, formula, file });
+                    self.has_unknown_subrole |= annotated.subrole.is_some();
                 }
                 _ => {}
             }

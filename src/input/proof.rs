@@ -49,7 +49,6 @@ pub fn read_proof(
     let text = Text::new(name, bytes, MAX_PROOF_NESTING)?;
     text.with_room(|| {
         let mut symbols = Symbols::new(signature.clone());
-        let mut distinct_size = 0;
         let mut lines = Vec::new();
         let mut statements = Statements::new(&text);
         while let Some(statement) = statements.read()? {
@@ -62,7 +61,7 @@ pub fn read_proof(
                 }
                 Statement::Formula(line) => {
                     let role = line.role(&text)?;
-                    let (formula, names) = lower(&text, &line, &mut symbols, &mut distinct_size)?;
+                    let (formula, names) = lower(&text, &line, &mut symbols)?;
                     lines.push(ProofLine {
                         name: line.name.into(),
                         role,

@@ -5,12 +5,12 @@
 
 use tptp::common::{AtomicWord, LowerWord, Name};
 use tptp::tfx::{AtomTyping, LogicFormula};
-use tptp::top::{Annotations, GeneralTerm, NameList};
+use tptp::top::{Annotations, GeneralData, GeneralTerm, NameList};
 
 use super::InputError;
 use super::error::abridged;
 use super::stop::{Furthest, Stop};
-use super::text::Text;
+use super::text::{Text, canonical};
 use super::tree::word;
 use crate::logic::Role;
 use crate::status::Status;
@@ -29,7 +29,7 @@ pub enum Dialect {
 /// Strings are tokens of the text.
 pub enum Statement<'a> {
     Include { file: &'a str, selection: Option<Vec<&'a str>> },
-    Declaration { name: &'a str, typing: AtomTyping<'a> },
+    Declaration { name: &'a str, subrole: Option<&'a str>, typing: AtomTyping<'a> },
     Formula(Annotated<'a>),
 }
 
@@ -37,6 +37,7 @@ pub struct Annotated<'a> {
     pub dialect: Dialect,
     pub name: &'a str,
     pub role: &'a str,
+    pub subrole: Option<&'a str>,
     pub body: Body<'a>,
     pub source: Option<GeneralTerm<'a>>,
 }
@@ -51,9 +52,6 @@ impl Annotated<'_> {
     pub fn role(&self, text: &Text) -> Result<Role, InputError> {
         let refuse = |cause: &str| Err(text.error(Status::InputError, self.role, cause));
         match self.role {
-            "conjecture" | "question" if self.dialect == Dialect::Cnf => refuse(
-                "CNF has no conjectures: use `fof`, or negate the goal as a `negated_conjecture`",
-            ),
             "conjecture" => Ok(Role::Conjecture),
             "question" => Ok(Role::Question),
             "negated_conjecture" => Ok(Role::NegatedConjecture),
@@ -121,9 +119,7 @@ impl<'a> Statements<'a> {
         let name = self.parse().map(|name| self.name(&name))?;
         self.expect(b',')?;
         let role = self.text.token(self.parse::<LowerWord>()?.0);
-        if self.accept(b'-') {
-            self.parse::<GeneralTerm>()?;
-        }
+        let subrole = self.accept(b'-').then(|| self.subrole()).transpose()?;
         self.expect(b',')?;
         if role == "logic" {
             return Err(self.text.unsupported(role, "a non-classical logic (NXF)"));
@@ -131,7 +127,7 @@ impl<'a> Statements<'a> {
         if role == "type" && dialect == Dialect::Typed {
             let typing = self.body(dialect)?;
             self.parse::<Annotations>()?;
-            return Ok(Statement::Declaration { name, typing });
+            return Ok(Statement::Declaration { name, subrole, typing });
         }
         let first = self.unread.iter().find(|byte| **byte != b'(' && !byte.is_ascii_whitespace());
         let body = match (dialect, first) {
@@ -139,7 +135,15 @@ impl<'a> Statements<'a> {
             _ => Body::Formula(self.body(dialect)?),
         };
         let source = self.parse::<Annotations>()?.0.map(|annotations| annotations.0.0);
-        Ok(Statement::Formula(Annotated { dialect, name, role, body, source }))
+        Ok(Statement::Formula(Annotated { dialect, name, role, subrole, body, source }))
+    }
+
+    /// Empty unless it is a single word.
+    fn subrole(&mut self) -> Result<&'a str, InputError> {
+        Ok(match self.parse()? {
+            GeneralTerm::Data(GeneralData::Atomic(name)) => canonical(self.text.token(word(&name))),
+            _ => "",
+        })
     }
 
     fn sequent(&mut self) -> Result<Body<'a>, InputError> {

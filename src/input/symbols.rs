@@ -6,7 +6,7 @@ use std::hash::BuildHasher;
 use fnv::{FnvBuildHasher, FnvHashMap, FnvHashSet};
 use hashbrown::HashTable;
 
-use crate::logic::{Declaration, Origin, Signature, Sort, Symbol};
+use crate::logic::{Declaration, Meaning, Origin, Signature, Sort, Symbol};
 
 /// Names are canonical.
 pub struct Symbols {
@@ -31,8 +31,8 @@ impl Symbols {
         self.sorts.get(name).copied()
     }
 
-    pub fn declare_sort(&mut self, name: &str) {
-        self.sorts.entry(name.into()).or_insert_with(|| self.signature.add_sort(name.into()));
+    pub fn declare_sort(&mut self, name: &str) -> Sort {
+        *self.sorts.entry(name.into()).or_insert_with(|| self.signature.add_sort(name.into()))
     }
 
     pub fn find(&self, name: &str, arity: usize, is_predicate: bool) -> Option<Symbol> {
@@ -58,23 +58,45 @@ impl Symbols {
         self.add(name, vec![Sort::INDIVIDUAL; arity], (!is_predicate).then_some(Sort::INDIVIDUAL))
     }
 
+    pub fn distinct(&mut self, sort: Sort, arity: usize) -> Symbol {
+        let arguments = vec![sort; arity];
+        let known = self.named("$distinct").find(|&it| self.signature[it].arguments == arguments);
+        known.unwrap_or_else(|| self.add("$distinct", arguments, None))
+    }
+
+    /// Whether some name is both back-quoted and quoted, which may or may not make one symbol.
+    pub fn has_two_spellings(&self) -> bool {
+        let names = self.signature.symbols().map(|symbol| &self.signature[symbol].name);
+        let mut words = names.filter_map(|name| name.strip_prefix('`'));
+        words.any(|word| self.named(&format!("'{word}'")).next().is_some())
+    }
+
     /// Fails with the symbol if it already has another type.
     pub fn declare(
         &mut self,
         name: &str,
         arguments: Vec<Sort>,
         result: Option<Sort>,
-    ) -> Result<(), Symbol> {
+    ) -> Result<Symbol, Symbol> {
         let known = self.find(name, arguments.len(), result.is_none());
         let symbol = known.unwrap_or_else(|| self.add(name, arguments.clone(), result));
         self.declared.insert(symbol);
         let known = &self.signature[symbol];
-        if known.arguments == arguments && known.result == result { Ok(()) } else { Err(symbol) }
+        if known.arguments == arguments && known.result == result {
+            Ok(symbol)
+        } else {
+            Err(symbol)
+        }
     }
 
     fn add(&mut self, name: &str, arguments: Vec<Sort>, result: Option<Sort>) -> Symbol {
+        let meaning = match name {
+            "$distinct" => Meaning::Distinct,
+            _ if name.starts_with('"') => Meaning::DistinctObject,
+            _ => Meaning::Free,
+        };
         let declaration =
-            Declaration { name: name.into(), arguments, result, origin: Origin::Input };
+            Declaration { name: name.into(), arguments, result, origin: Origin::Input, meaning };
         let symbol = self.signature.add_symbol(declaration);
         enter(&mut self.by_name, symbol, name);
         symbol

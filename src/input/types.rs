@@ -7,13 +7,41 @@ use super::InputError;
 use super::symbols::Symbols;
 use super::text::{Text, canonical};
 use super::tree::word;
-use crate::logic::Sort;
+use crate::logic::{Meaning, Signature, Sort, SortKind, Symbol};
 use crate::status::Status;
 
 const POLYMORPHISM: &str = "polymorphism (TF1)";
 
+#[derive(Clone, Copy)]
+pub enum Declared {
+    Sort(Sort),
+    Symbol(Symbol),
+}
+
+impl Declared {
+    /// Gives it the meaning of its declaration's subrole, and returns whether that has a known one.
+    pub fn interpret(self, subrole: &str, signature: &mut Signature) -> bool {
+        let is_datatype = |sort| signature.sort_kind(sort) != SortKind::Free;
+        match (self, subrole) {
+            (Self::Sort(sort), "datatype") => signature.set_sort_kind(sort, SortKind::Datatype),
+            (Self::Sort(sort), "codatatype") => signature.set_sort_kind(sort, SortKind::Codatatype),
+            (Self::Symbol(symbol), "datatype_constructor" | "codatatype_constructor")
+                if signature[symbol].result.is_some_and(is_datatype) =>
+            {
+                signature.set_meaning(symbol, Meaning::Constructor);
+            }
+            _ => return false,
+        }
+        true
+    }
+}
+
 /// Adds a sort or a symbol. A declaration may be repeated, but not changed.
-pub fn declare(text: &Text, typing: &AtomTyping, symbols: &mut Symbols) -> Result<(), InputError> {
+pub fn declare(
+    text: &Text,
+    typing: &AtomTyping,
+    symbols: &mut Symbols,
+) -> Result<Declared, InputError> {
     let (atom, top_level) = match typing {
         AtomTyping::Typing(atom, top_level) => (atom, top_level),
         AtomTyping::Parenthesised(inner) => return declare(text, inner, symbols),
@@ -40,14 +68,11 @@ pub fn declare(text: &Text, typing: &AtomTyping, symbols: &mut Symbols) -> Resul
         }
     };
     let result = match head(text, result) {
-        "$tType" if arguments.is_empty() => {
-            symbols.declare_sort(name);
-            return Ok(());
-        }
+        "$tType" if arguments.is_empty() => return Ok(Declared::Sort(symbols.declare_sort(name))),
         "$o" | "$oType" => None,
         _ => Some(sort(text, result, symbols)?),
     };
-    symbols.declare(name, arguments, result).map_err(|symbol| {
+    symbols.declare(name, arguments, result).map(Declared::Symbol).map_err(|symbol| {
         let cause =
             format!("`{name}` already has the type `{}`", symbols.signature.type_of(symbol));
         text.error(Status::TypeError, token, cause)

@@ -28,6 +28,8 @@ pub enum Statement {
 pub enum Inference {
     /// The problem's formula with this index.
     Input(usize),
+    /// What the language says of distinct objects or of a datatype.
+    Axiom,
     /// The conjunction of all the conjectures, when there are several.
     Conjoin,
     /// The negation of the conjecture.
@@ -49,6 +51,8 @@ pub enum Inference {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Transformation {
+    /// The parent, with some `$distinct` atoms replaced by the disequations that they stand for.
+    Expand,
     /// The first parent, with subformulas replaced by the names that the other parents define.
     Fold,
     /// The parent's negation normal form, perhaps without some conjuncts.
@@ -60,11 +64,13 @@ pub enum Transformation {
 }
 
 impl Transformation {
-    const ALL: [Self; 4] = [Self::Fold, Self::Normalize, Self::Miniscope, Self::Clausify];
+    const ALL: [Self; 5] =
+        [Self::Expand, Self::Fold, Self::Normalize, Self::Miniscope, Self::Clausify];
 
     /// The name of the rule in a printed proof.
     pub fn rule(self) -> &'static str {
         match self {
+            Self::Expand => "expand_distinct",
             Self::Fold => "fold_definitions",
             Self::Normalize => "normalize",
             Self::Miniscope => "miniscope",

@@ -2,7 +2,7 @@
 
 use std::slice;
 
-use super::{Atom, Variable};
+use super::{Atom, Term, Variable};
 
 /// TPTP's other connectives are spelled with these: `a <~> b` is `~(a <=> b)`, and so on.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -19,6 +19,14 @@ pub enum Formula {
 }
 
 impl Formula {
+    pub fn equal(left: Term, right: Term) -> Self {
+        Self::Atom(Atom::equality(left, right))
+    }
+
+    pub fn unequal(left: Term, right: Term) -> Self {
+        Self::Not(Box::new(Self::equal(left, right)))
+    }
+
     /// The immediate subformulas.
     pub fn operands(&self) -> &[Formula] {
         match self {

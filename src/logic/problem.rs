@@ -12,6 +12,8 @@ pub struct Problem {
     /// Whether some symbol means more than the formulas say, so that a model of them is no model
     /// of the problem.
     pub(crate) is_approximate: bool,
+    /// Whether that is so because of a subrole, which no formula shows.
+    pub(crate) has_unknown_subrole: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -21,10 +23,11 @@ pub struct InputFormula {
     pub role: Role,
     /// Closed and well sorted. Its binders have distinct variables, numbered from 0.
     pub formula: Formula,
-    pub source: Source,
+    /// The path of the file that states it.
+    pub file: Arc<str>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Role {
     /// Assumed. Holds the role as TPTP spells it: `axiom`, `hypothesis`, `lemma` and so on.
     Premise(&'static str),
@@ -32,14 +35,6 @@ pub enum Role {
     Conjecture,
     /// A conjecture whose outer existential bindings are wanted.
     Question,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Source {
-    /// The path of the file that states the formula.
-    File(Arc<str>),
-    /// Implicit in the language: `"a" != "b"`.
-    DistinctObjects,
 }
 
 impl Role {

@@ -34,6 +34,29 @@ pub enum Origin {
     Definition,
 }
 
+/// What the language says of a symbol, beyond the formulas that mention it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Meaning {
+    Free,
+    /// Such as `"a"`. It differs from every other.
+    DistinctObject,
+    /// It makes values of the datatype that is its result.
+    Constructor,
+    /// `$distinct`, at one sort and arity: its arguments differ from each other.
+    Distinct,
+}
+
+/// What the language says of a sort's values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SortKind {
+    Free,
+    /// Each value is made by exactly one constructor, from exactly one list of arguments, and does
+    /// not contain itself.
+    Datatype,
+    /// The same, but a value may contain itself.
+    Codatatype,
+}
+
 /// A symbol's name and type.
 #[derive(Clone, Debug)]
 pub struct Declaration {
@@ -43,26 +66,37 @@ pub struct Declaration {
     /// `None` for a predicate.
     pub result: Option<Sort>,
     pub origin: Origin,
+    pub meaning: Meaning,
+}
+
+impl Declaration {
+    pub fn free(name: String, arguments: Vec<Sort>, result: Option<Sort>, origin: Origin) -> Self {
+        Self { name, arguments, result, origin, meaning: Meaning::Free }
+    }
+
+    pub fn is_numeral(&self) -> bool {
+        matches!(self.name.as_bytes(), [b'0'..=b'9' | b'+' | b'-', ..])
+    }
 }
 
 /// The sorts and symbols of one problem.
 #[derive(Clone, Debug)]
 pub struct Signature {
-    sort_names: Vec<String>,
+    sorts: Vec<(String, SortKind)>,
     /// Every strategy has a copy of the signature, and few add to it.
     declarations: Arc<Vec<Declaration>>,
 }
 
 impl Default for Signature {
     fn default() -> Self {
-        Self { sort_names: vec!["$i".into()], declarations: Arc::default() }
+        Self { sorts: vec![("$i".into(), SortKind::Free)], declarations: Arc::default() }
     }
 }
 
 impl Signature {
     pub fn add_sort(&mut self, name: String) -> Sort {
-        self.sort_names.push(name);
-        Sort(self.sort_names.len() as u32 - 1)
+        self.sorts.push((name, SortKind::Free));
+        Sort(self.sorts.len() as u32 - 1)
     }
 
     pub fn add_symbol(&mut self, declaration: Declaration) -> Symbol {
@@ -71,11 +105,48 @@ impl Signature {
     }
 
     pub fn sort_name(&self, sort: Sort) -> &str {
-        &self.sort_names[sort.index()]
+        &self.sorts[sort.index()].0
+    }
+
+    pub fn sort_kind(&self, sort: Sort) -> SortKind {
+        self.sorts[sort.index()].1
+    }
+
+    pub fn set_sort_kind(&mut self, sort: Sort, kind: SortKind) {
+        self.sorts[sort.index()].1 = kind;
+    }
+
+    /// A symbol that was added after this signature was copied is free.
+    pub fn meaning(&self, symbol: Symbol) -> Meaning {
+        self.declarations.get(symbol.index()).map_or(Meaning::Free, |it| it.meaning)
+    }
+
+    pub fn set_meaning(&mut self, symbol: Symbol, meaning: Meaning) {
+        Arc::make_mut(&mut self.declarations)[symbol.index()].meaning = meaning;
+    }
+
+    pub fn symbols_meaning(&self, meaning: Meaning) -> impl Iterator<Item = Symbol> {
+        self.symbols().filter(move |&symbol| self[symbol].meaning == meaning)
+    }
+
+    /// Whether it is a distinct object or a constructor. Terms with different such heads differ.
+    pub fn is_rigid(&self, symbol: Symbol) -> bool {
+        matches!(self.meaning(symbol), Meaning::DistinctObject | Meaning::Constructor)
+    }
+
+    /// Whether no term with the one head equals a term with the other.
+    pub fn are_apart(&self, left: Symbol, right: Symbol) -> bool {
+        left != right && self.is_rigid(left) && self.is_rigid(right)
+    }
+
+    /// Whether it is a constructor whose values differ from all that they contain.
+    pub fn is_inductive(&self, symbol: Symbol) -> bool {
+        self.meaning(symbol) == Meaning::Constructor
+            && self[symbol].result.is_some_and(|sort| self.sort_kind(sort) == SortKind::Datatype)
     }
 
     pub fn sorts(&self) -> impl ExactSizeIterator<Item = Sort> + use<> {
-        (0..self.sort_names.len() as u32).map(Sort)
+        (0..self.sorts.len() as u32).map(Sort)
     }
 
     pub fn symbols(&self) -> impl ExactSizeIterator<Item = Symbol> + use<> {
@@ -96,7 +167,7 @@ impl Signature {
 
     /// Whether there is any sort but `$i`.
     pub fn is_typed(&self) -> bool {
-        self.sort_names.len() > 1
+        self.sorts.len() > 1
     }
 }
 

@@ -6,6 +6,7 @@
 
 mod lemmas;
 mod lineage;
+mod meaning;
 mod select;
 mod simplify;
 #[cfg(test)]
@@ -66,7 +67,7 @@ impl Prepared {
             Some((logits, count)) => select::by_priors(all, logits, count, &mut selected),
             None => source.remoteness.clone(),
         };
-        let (is_whole, mut lineage) = (selected.len() == all.len(), Lineage::new(all.len()));
+        let (has_all, mut lineage) = (selected.len() == all.len(), Lineage::new(all.len()));
         let traced = |number: usize| Traced {
             clause: all[number].clone(),
             number,
@@ -77,10 +78,11 @@ impl Prepared {
         // Answers are read off a question's instances, which a lemma would hide.
         let asks_question = source.clausification.asks_question();
         if recipe.unfold && !asks_question {
-            clauses = unfold::unfold(clauses, &mut lineage);
+            clauses = unfold::unfold(clauses, signature, &mut lineage);
         }
         simplify::remove_pure(&mut clauses, signature);
         let (clause_set, numbers, remoteness) = split(signature, clauses);
+        let is_whole = has_all && meaning::is_stated(&clause_set);
         Self { clause_set, is_whole, remoteness, asks_question, lineage, numbers }
     }
 

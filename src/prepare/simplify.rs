@@ -4,7 +4,7 @@ use fnv::FnvHashSet;
 
 use super::lineage::{Lineage, Traced};
 use crate::groups::Groups;
-use crate::logic::{Atom, Clause, Instance, Literal, Signature, Term, Variable};
+use crate::logic::{Atom, Clause, Instance, Literal, Meaning, Signature, Term, Variable};
 
 /// Substitution repeats a term, so in larger clauses it could take quadratic time or worse.
 const MAX_SIZE: usize = 256;
@@ -52,11 +52,14 @@ fn binding(literal: &Literal) -> Option<(Variable, Term)> {
     })
 }
 
-/// Removes the clauses with a predicate that occurs with one sign only, until there are none.
+/// Removes the clauses with a free predicate that occurs with one sign only, until there are none.
 pub fn remove_pure(clauses: &mut Vec<Traced>, signature: &Signature) {
     let slots = |index: usize| {
         let literals = clauses[index].clause.literals.iter();
-        literals.filter_map(|it| Some(2 * it.atom.predicate()?.index() + usize::from(it.positive)))
+        literals.filter_map(|Literal { positive, atom }| {
+            let free = atom.predicate().filter(|&it| signature.meaning(it) == Meaning::Free)?;
+            Some(2 * free.index() + usize::from(*positive))
+        })
     };
     let pairs: Vec<_> = (0..clauses.len())
         .flat_map(|index| slots(index).map(move |slot| (slot, index as u32)))

@@ -1,10 +1,10 @@
-//! Definition unfolding: a function that a unit equation defines is replaced by its body.
+//! Definition unfolding: a free function that a unit equation defines is replaced by its body.
 
 use fnv::{FnvHashMap, FnvHashSet};
 
 use super::lineage::{Lineage, Traced};
 use super::simplify;
-use crate::logic::{Atom, Clause, Instance, Literal, Symbol, Term, Variable};
+use crate::logic::{Atom, Clause, Instance, Literal, Meaning, Signature, Symbol, Term, Variable};
 
 /// A body may repeat its parameters, so terms would grow exponentially without these.
 const MAX_BODY: usize = 16;
@@ -19,8 +19,8 @@ struct Definition {
 
 type Definitions = FnvHashMap<Symbol, Definition>;
 
-pub fn unfold(clauses: Vec<Traced>, lineage: &mut Lineage) -> Vec<Traced> {
-    let definitions = independent_definitions(&clauses);
+pub fn unfold(clauses: Vec<Traced>, signature: &Signature, lineage: &mut Lineage) -> Vec<Traced> {
+    let definitions = independent_definitions(&clauses, signature);
     let numbers: FnvHashSet<_> = definitions.values().map(|it| it.number).collect();
     let (defining, others): (Vec<_>, Vec<_>) =
         clauses.into_iter().partition(|it| numbers.contains(&it.number));
@@ -37,10 +37,10 @@ pub fn unfold(clauses: Vec<Traced>, lineage: &mut Lineage) -> Vec<Traced> {
 }
 
 /// No body mentions a defined function.
-fn independent_definitions(clauses: &[Traced]) -> Definitions {
+fn independent_definitions(clauses: &[Traced], signature: &Signature) -> Definitions {
     let (mut definitions, mut in_bodies) = (Definitions::default(), FnvHashSet::default());
     let readings = clauses.iter().flat_map(|it| [0, 1].map(|side| definition(it, side))).flatten();
-    for (head, definition) in readings {
+    for (head, definition) in readings.filter(|it| signature.meaning(it.0) == Meaning::Free) {
         let mut symbols = Vec::new();
         definition.body.for_each_symbol(&mut |symbol| symbols.push(symbol));
         let is_new = !definitions.contains_key(&head) && !in_bodies.contains(&head);

@@ -101,7 +101,7 @@ impl<'a> Part<'a> {
         Ok(Self {
             instances,
             variables,
-            steps: ground::derive(&premises, goal).ok_or(Flaw::Satisfiable)?,
+            steps: ground::derive(&premises, goal, &grounder.signature).ok_or(Flaw::Satisfiable)?,
         })
     }
 
@@ -195,7 +195,7 @@ impl Grounder {
             let sorts = signature.sorts().map(|sort| signature.sort_name(sort));
             let name = names::Supply::avoiding("sC", symbols.chain(sorts)).fresh();
             let (arguments, result) = (Vec::new(), Some(sort));
-            signature.add_symbol(Declaration { name, arguments, result, origin: Origin::Skolem })
+            signature.add_symbol(Declaration::free(name, arguments, result, Origin::Skolem))
         });
         Term::Application(*constant, Box::new([]))
     }

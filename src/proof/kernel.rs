@@ -45,9 +45,9 @@ pub fn verify_steps(
             _ if step.parents.iter().any(|&parent| parent >= index) => {
                 Err("its parents do not all come before it")
             }
-            Inference::Instantiate | Inference::Tautology | Inference::Resolve => {
-                verify_clause(step, steps, signature)
-            }
+            Inference::Tautology => verify_clause(step, steps, signature)
+                .or_else(|reason| clausal.verify(index).map_err(|_| reason)),
+            Inference::Instantiate | Inference::Resolve => verify_clause(step, steps, signature),
             _ => clausal.verify(index),
         };
         verdict.map_err(|reason| BadStep { index, reason })?;

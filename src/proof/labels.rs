@@ -10,7 +10,7 @@ pub fn rule(inference: &Inference) -> &'static str {
         Inference::Define(_) => "definition",
         Inference::Skolemize(..) => "skolemize",
         Inference::Instantiate => "instantiate",
-        Inference::Tautology => "tautology",
+        Inference::Axiom | Inference::Tautology => "tautology",
         Inference::Resolve => "resolve",
         Inference::Transform(transformation) => transformation.rule(),
     }
@@ -36,6 +36,7 @@ pub fn status(inference: &Inference) -> &'static str {
 /// The role of any step but an input formula, which keeps its own.
 pub fn role(inference: &Inference) -> Role {
     match inference {
+        Inference::Axiom => Role::Premise("axiom"),
         Inference::Conjoin => Role::Conjecture,
         Inference::Negate => Role::NegatedConjecture,
         Inference::Define(_) => Role::Premise("definition"),

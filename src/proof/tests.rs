@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use super::*;
 use crate::clausify::{Clausification, clausify};
-use crate::logic::{Claim, ClauseSet, InputFormula, Instance, Sort, Source, Term, Variable};
+use crate::logic::{Claim, ClauseSet, Instance, Sort, Term, Variable};
 use crate::testing::{Generator, problem, seeds};
 
 fn certify(
@@ -148,7 +148,6 @@ fn the_core_is_the_used_formulas_under_their_own_names() {
     assert!(proof.tstp().to_string().starts_with(&core));
     assert!(proof.uses_conjecture());
     assert!(!prove("fof(a,axiom,p & ~p). fof(g,conjecture,q).").uses_conjecture());
-    assert!(!prove(UNTYPED).core().to_string().contains("distinct_objects"));
 }
 
 #[test]
@@ -198,8 +197,7 @@ fn the_clause_form_reads_back_as_the_same_clauses() {
             printed.matches("negated_conjecture").count(),
             goals(&clausification.clause_set)
         );
-        let is_written = |input: &&InputFormula| input.source != Source::DistinctObjects;
-        let written = problem(&printed).formulas.iter().filter(is_written).count();
+        let written = problem(&printed).formulas.len();
         assert_eq!(written, clausification.clause_set.clauses.len());
         assert_eq!(printed.contains("cnf("), text == UNTYPED);
         assert!(!prove(&printed).uses_conjecture());

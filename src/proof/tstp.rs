@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter};
+use std::sync::Arc;
 
 use fnv::FnvHashSet;
 
@@ -10,8 +11,8 @@ use super::names::Supply;
 use crate::clausify::Clausification;
 use crate::input::canonical;
 use crate::logic::{
-    Atom, Derivation, Formula, Inference, Literal, Print, Problem, Role, Signature, Sort, Source,
-    Statement, Step, Symbol, Term,
+    Atom, Derivation, Formula, Inference, Literal, Meaning, Print, Problem, Role, Signature, Sort,
+    SortKind, Statement, Step, Symbol, Term,
 };
 use crate::stack::with_room;
 
@@ -26,7 +27,12 @@ pub fn clause_form<'a>(
         let mut names = Supply::avoiding("c", problem.formulas.iter().map(|input| &*input.name));
         let mut vocabulary = Vocabulary::new(signature);
         clauses.iter().for_each(|clause| vocabulary.add_clause(&clause.literals));
-        vocabulary.declare(&mut names, out)?;
+        vocabulary.declare_with_meanings(&mut names, out)?;
+        if clauses.is_empty() || problem.has_unknown_subrole {
+            // A blank file is no problem, and what a subrole left unstated is still unstated.
+            let subrole = if problem.has_unknown_subrole { "-incomplete" } else { "" };
+            writeln!(out, "cnf({}, axiom{subrole}, $true).", names.fresh())?;
+        }
         for clause in clauses {
             let role = if clause.from_goal { "negated_conjecture" } else { "axiom" };
             open_clause(&names.fresh(), role, &clause.literals, signature, out)?;
@@ -52,7 +58,7 @@ pub struct Listing {
 struct Leaf {
     name: String,
     role: Role,
-    source: Source,
+    file: Arc<str>,
 }
 
 impl Listing {
@@ -60,7 +66,7 @@ impl Listing {
         let leaves = derivation.steps.iter().map_while(|step| {
             let Inference::Input(index) = step.inference else { return None };
             let input = &problem.formulas[index];
-            Some(Leaf { name: input.name.clone(), role: input.role, source: input.source.clone() })
+            Some(Leaf { name: input.name.clone(), role: input.role, file: input.file.clone() })
         });
         let names = Supply::avoiding("s", problem.formulas.iter().map(|input| &*input.name));
         Self { signature, leaves: leaves.collect(), steps: derivation.steps, names }
@@ -79,25 +85,50 @@ impl Listing {
     }
 
     pub fn all(&self) -> impl Display + '_ {
-        fmt::from_fn(|out| with_room(|| self.print(self.steps.len(), out)))
+        fmt::from_fn(|out| with_room(|| self.print_all(out)))
     }
 
-    /// The formulas that the user wrote, which come before the implicit ones.
+    /// The formulas that the user wrote, with as much as it takes to give them their meaning.
     pub fn inputs(&self) -> impl Display + '_ {
-        let written = self.leaves.iter().filter(|leaf| leaf.source != Source::DistinctObjects);
-        let count = written.count();
-        fmt::from_fn(move |out| with_room(|| self.print(count, out)))
+        fmt::from_fn(move |out| with_room(|| self.print_core(out)))
     }
 
-    fn print(&self, count: usize, out: &mut Formatter) -> fmt::Result {
-        let (steps, mut supply) = (&self.steps[..count], self.names.clone());
+    fn vocabulary(&self, steps: &[Step]) -> Vocabulary<'_> {
         let mut vocabulary = Vocabulary::new(&self.signature);
         steps.iter().for_each(|step| vocabulary.add_statement(&step.statement));
-        vocabulary.declare(&mut supply, out)?;
+        vocabulary
+    }
 
+    fn print_all(&self, out: &mut Formatter) -> fmt::Result {
+        let mut supply = self.names.clone();
+        self.vocabulary(&self.steps).declare(false, &mut supply, out)?;
+        self.print(&self.steps, &mut supply, out)
+    }
+
+    fn print_core(&self, out: &mut Formatter) -> fmt::Result {
+        let (leaves, mut supply) = (&self.steps[..self.leaves.len()], self.names.clone());
+        let (of_core, of_proof) = (self.vocabulary(leaves), self.vocabulary(&self.steps));
+        let is_object = |&it: &Symbol| self.signature.meaning(it) == Meaning::DistinctObject;
+        let objects: Vec<_> = of_proof.symbols.iter().copied().filter(is_object).collect();
+        let is_shown = |object| of_core.symbols.contains(object);
+        let unshown: Vec<_> = objects.windows(2).filter(|it| !it.iter().all(is_shown)).collect();
+
+        // A datatype may matter through an instance, although no input formula mentions it.
+        let sorts = of_core.sorts.union(&of_proof.sorts).copied().collect();
+        Vocabulary { sorts, ..of_core }.declare_with_meanings(&mut supply, out)?;
+        self.print(leaves, &mut supply, out)?;
+        for pair in unshown {
+            let [left, right] = [0, 1].map(|side| &self.signature[pair[side]].name);
+            let source = "introduced(tautology,[distinct_objects],[])";
+            writeln!(out, "fof({}, axiom, {left} != {right}, {source}).", supply.fresh())?;
+        }
+        Ok(())
+    }
+
+    fn print(&self, steps: &[Step], supply: &mut Supply, out: &mut Formatter) -> fmt::Result {
         // A problem may repeat a name, but a derivation may not.
         let mut taken = FnvHashSet::default();
-        let mut names = Vec::with_capacity(count);
+        let mut names = Vec::with_capacity(steps.len());
         for (index, step) in steps.iter().enumerate() {
             let leaf = self.leaves.get(index);
             names.push(match leaf {
@@ -120,6 +151,13 @@ impl Listing {
         let (signature, rule) = (&self.signature, labels::rule(&step.inference));
         match step.inference {
             Inference::Tautology => return write!(out, ", introduced({rule},[],[])"),
+            Inference::Axiom => {
+                let symbols = self.vocabulary(std::slice::from_ref(step)).symbols;
+                let is_object = |&it: &Symbol| signature.meaning(it) == Meaning::DistinctObject;
+                let theory =
+                    if symbols.iter().all(is_object) { "distinct_objects" } else { "datatypes" };
+                return write!(out, ", introduced({rule},[{theory}],[])");
+            }
             Inference::Define(predicate) => {
                 let name = &signature[predicate].name;
                 return write!(out, ", introduced({rule},[new_symbols(definition,[{name}])],[])");
@@ -136,16 +174,11 @@ impl Listing {
     }
 }
 
+/// CoqHammer allows no space before the name. Sledgehammer knows no escapes, and starts a comment
+/// at any `%`.
 fn leaf_source(leaf: &Leaf, out: &mut Formatter) -> fmt::Result {
-    match &leaf.source {
-        // CoqHammer allows no space before the name. Sledgehammer knows no escapes, and starts a
-        // comment at any `%`.
-        Source::File(path) => {
-            let is_awkward = |c| !matches!(c, ' '..='~') || matches!(c, '\'' | '%' | '\\');
-            write!(out, ", file('{}',{})", path.replace(is_awkward, "_"), leaf.name)
-        }
-        Source::DistinctObjects => write!(out, ", introduced(tautology,[distinct_objects],[])"),
-    }
+    let is_awkward = |c| !matches!(c, ' '..='~') || matches!(c, '\'' | '%' | '\\');
+    write!(out, ", file('{}',{})", leaf.file.replace(is_awkward, "_"), leaf.name)
 }
 
 pub fn text_of(statement: &Statement, signature: &Signature) -> String {
@@ -206,15 +239,55 @@ impl<'a> Vocabulary<'a> {
         Self { signature, sorts: BTreeSet::new(), symbols: BTreeSet::new() }
     }
 
-    /// Whatever involves only `$i` needs no declaration, and numerals may not have one.
-    fn declare(&self, names: &mut Supply, out: &mut Formatter) -> fmt::Result {
+    /// Makes a problem of the formulas that follow: a datatype is declared as one, and whole.
+    fn declare_with_meanings(mut self, names: &mut Supply, out: &mut Formatter) -> fmt::Result {
         let signature = self.signature;
-        for &sort in self.sorts.iter().filter(|&&sort| sort != Sort::INDIVIDUAL) {
-            writeln!(out, "tff({}, type, {}: $tType).", names.fresh(), signature.sort_name(sort))?;
+        let mut unused: Vec<_> = signature.symbols_meaning(Meaning::Constructor).collect();
+        loop {
+            let is_due = |it: &mut Symbol| {
+                signature[*it].result.is_some_and(|sort| self.sorts.contains(&sort))
+            };
+            let due: Vec<_> = unused.extract_if(.., is_due).collect();
+            if due.is_empty() {
+                break;
+            }
+            due.into_iter().for_each(|constructor| self.add_symbol(constructor));
         }
+        self.declare(true, names, out)?;
+        // `tff` takes a numeral for arithmetic, unless an untyped formula has made it a constant.
         for &symbol in &self.symbols {
-            let (name, stated) = (&signature[symbol].name, signature.type_of(symbol));
-            writeln!(out, "tff({}, type, {name}: {stated}).", names.fresh())?;
+            if signature.is_typed() && signature[symbol].is_numeral() {
+                writeln!(out, "cnf({}, axiom, {1} = {1}).", names.fresh(), signature[symbol].name)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whatever involves only `$i` needs no declaration, unless it shares its name with one.
+    fn declare(&self, has_subroles: bool, names: &mut Supply, out: &mut Formatter) -> fmt::Result {
+        let signature = self.signature;
+        let subrole = |sort: Sort| match signature.sort_kind(sort) {
+            SortKind::Datatype if has_subroles => "-datatype",
+            SortKind::Codatatype if has_subroles => "-codatatype",
+            _ => "",
+        };
+        for &sort in self.sorts.iter().filter(|&&sort| sort != Sort::INDIVIDUAL) {
+            let (subrole, name) = (subrole(sort), signature.sort_name(sort));
+            writeln!(out, "tff({}, type{subrole}, {name}: $tType).", names.fresh())?;
+        }
+        let declarations = self.symbols.iter().map(|&symbol| &signature[symbol]);
+        let typed = declarations.filter(|it| {
+            it.meaning != Meaning::Distinct
+                && it.arguments.iter().chain(&it.result).any(|&sort| sort != Sort::INDIVIDUAL)
+        });
+        let typed: FnvHashSet<_> = typed.map(|declaration| &declaration.name).collect();
+        for &symbol in self.symbols.iter().filter(|&&it| typed.contains(&signature[it].name)) {
+            let (declaration, stated) = (&signature[symbol], signature.type_of(symbol));
+            write!(out, "tff({}, type", names.fresh())?;
+            if has_subroles && declaration.meaning == Meaning::Constructor {
+                write!(out, "{}_constructor", declaration.result.map_or("", subrole))?;
+            }
+            writeln!(out, ", {}: {stated}).", declaration.name)?;
         }
         Ok(())
     }
@@ -248,9 +321,8 @@ impl<'a> Vocabulary<'a> {
 
     fn add_symbol(&mut self, symbol: Symbol) {
         let declaration = &self.signature[symbol];
-        let sorts = declaration.arguments.iter().chain(&declaration.result);
-        if sorts.clone().any(|&sort| sort != Sort::INDIVIDUAL) && self.symbols.insert(symbol) {
-            self.sorts.extend(sorts);
+        if self.symbols.insert(symbol) {
+            self.sorts.extend(declaration.arguments.iter().chain(&declaration.result));
         }
     }
 }

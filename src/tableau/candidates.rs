@@ -14,7 +14,7 @@ impl Tableau<'_> {
             return out.extend(self.starts.iter().map(|start| Action::new(Rule::Start, start.0)));
         }
         let goal = self.branch.goal();
-        if goal.is_disequation() {
+        if goal.is_disequation() || goal.is_equality && self.has_sides_apart(goal) {
             out.push(Action::REFLEXIVITY);
         } else if !goal.is_equality {
             self.branch.for_each_assumption(|assumption, literal| {

@@ -22,6 +22,14 @@ impl Tableau<'_> {
         (self.terms.argument(equation.atom, side), self.terms.argument(equation.atom, 1 - side))
     }
 
+    /// Whether the sides are different distinct objects, or are made by different constructors.
+    pub(super) fn has_sides_apart(&self, equation: Literal) -> bool {
+        let (left, right) = self.oriented(equation, 0);
+        let [left, right] = [left, right].map(|side| self.terms.resolve(side));
+        left.as_variable().or(right.as_variable()).is_none()
+            && self.matrix.signature.are_apart(self.terms.head(left), self.terms.head(right))
+    }
+
     /// For an action that rewrites, the equation and the literal that holds the target. A mate is
     /// taken from the copy whose variables start at `copy`.
     #[inline]
@@ -95,8 +103,9 @@ impl Tableau<'_> {
         match rule {
             Rule::Start => true,
             Rule::Reflexivity => {
-                let (left, right) = self.oriented(self.branch.goal(), 0);
-                self.terms.unify(left, right)
+                let goal = self.branch.goal();
+                let (left, right) = self.oriented(goal, 0);
+                goal.positive || self.terms.unify(left, right)
             }
             Rule::Reduction => {
                 let assumed = self.branch.assumption(action.assumption());

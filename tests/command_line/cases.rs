@@ -10,12 +10,12 @@ fn every_case_gets_its_status_and_every_proof_checks() {
     let folder = Folder::new();
     let cases = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases")).unwrap();
     let cases: Vec<_> = cases.map(|entry| entry.unwrap().path()).collect();
-    assert!(cases.len() >= 24);
+    assert!(cases.len() >= 33);
     for case in &cases {
         let text = fs::read_to_string(case).unwrap();
         let expected = text.lines().next().unwrap().strip_prefix("% Status : ").unwrap();
         let run = Run::of(folder.lazycop("--step-limit 20000").arg(case));
-        let may_stay_open = matches!(expected, "Satisfiable" | "CounterSatisfiable");
+        let may_stay_open = text.contains("may stay undecided");
         if !(may_stay_open && matches!(run.status(), "GaveUp" | "ResourceOut")) {
             assert_eq!(run.status(), expected, "{case:?}: {run:?}");
         }

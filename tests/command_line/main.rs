@@ -8,6 +8,7 @@ mod hammers;
 mod harnesses;
 mod integrate;
 mod limits;
+mod meaning;
 mod proving;
 mod scheduling;
 mod subcommands;

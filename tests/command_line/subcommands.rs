@@ -27,6 +27,19 @@ fn check_refuses_what_is_no_proof() {
     assert_eq!(folder.run("check theorem.p nothing").status(), "InputError");
 }
 
+/// Comparing each leaf with every formula of its name would not end within the default limit.
+#[test]
+fn check_finds_a_leaf_among_many_formulas_of_one_name() {
+    let folder = Folder::new();
+    let formulas = || (0..150_000).map(|n| format!("fof(a,axiom,p{n}"));
+    let problem: String = formulas().map(|it| it + ").\n").collect();
+    folder.write("problem.p", problem + "fof(b,axiom,$false).");
+    let leaf = |(n, it): (usize, String)| it.replace("(a,", &format!("(s{n},")) + ",file(f,a)).\n";
+    let proof = formulas().enumerate().map(leaf).collect::<String>()
+        + "fof(b,axiom,$false,file(f,b)). cnf(c,plain,$false,inference(clausify,[status(thm)],[b])).";
+    assert_eq!(folder.run_with_input("check problem.p -", &proof).status(), "Unsatisfiable");
+}
+
 #[test]
 fn the_clause_form_of_a_theorem_is_unsatisfiable() {
     let folder = Folder::new();

@@ -11,8 +11,8 @@ use super::statement::{Annotated, Body, Dialect};
 use super::symbols::Symbols;
 use super::text::Text;
 use super::tree::{Node, binder};
-use super::{InputError, MAX_DISTINCT_SIZE, types};
-use crate::logic::{Atom, Formula, Sort, Term, Variable};
+use super::{InputError, types};
+use crate::logic::{Atom, Formula, Sort, Variable};
 use crate::status::Status;
 
 type Lowered<T> = Result<T, InputError>;
@@ -20,16 +20,14 @@ type Lowered<T> = Result<T, InputError>;
 /// A closed formula, and the name of each of its variables, by index.
 pub type Closed<'a> = (Formula, Vec<(&'a str, Variable)>);
 
-/// `distinct_size` counts towards [`MAX_DISTINCT_SIZE`].
 pub fn lower<'a>(
     text: &'a Text<'a>,
     annotated: &Annotated,
     symbols: &mut Symbols,
-    distinct_size: &mut usize,
 ) -> Lowered<Closed<'a>> {
     let dialect = annotated.dialect;
     let (scope, variables) = Default::default();
-    let mut lowering = Lowering { text, dialect, symbols, distinct_size, scope, variables };
+    let mut lowering = Lowering { text, dialect, symbols, scope, variables };
     let formula = match &annotated.body {
         Body::Formula(clause) if dialect == Dialect::Cnf => lowering.clause(clause.into()),
         Body::Formula(formula) => lowering.formula(formula.into()),
@@ -42,7 +40,6 @@ struct Lowering<'a, 's> {
     text: &'a Text<'a>,
     dialect: Dialect,
     symbols: &'s mut Symbols,
-    distinct_size: &'s mut usize,
     scope: FnvHashMap<&'a str, Variable>,
     variables: Vec<(&'a str, Variable)>,
 }
@@ -150,7 +147,7 @@ impl<'a> Lowering<'a, '_> {
         match (head, arguments) {
             ("$true", []) => Ok(Formula::Constant(true)),
             ("$false", []) => Ok(Formula::Constant(false)),
-            ("$distinct", [_, ..]) => self.distinct(head, arguments),
+            ("$distinct", [_, ..]) => self.distinct(arguments),
             _ => {
                 let predicate = self.symbol(head, arguments.len(), true)?;
                 Ok(Formula::Atom(Atom::Predicate(predicate, self.arguments(predicate, arguments)?)))
@@ -161,33 +158,18 @@ impl<'a> Lowering<'a, '_> {
     fn equation(&mut self, positive: bool, left: Node, right: Node) -> Lowered<Formula> {
         let first = self.side(left)?;
         let second = self.comparable_term(right, &first)?;
-        let equation = Formula::Atom(Atom::equality(first, second));
+        let equation = Formula::equal(first, second);
         let is_negated = self.text.is_negated(self.text.token(left.first_word()));
         Ok(if positive == is_negated { not(equation) } else { equation })
     }
 
-    fn distinct(&mut self, head: &str, arguments: &[tfx::Term]) -> Lowered<Formula> {
+    fn distinct(&mut self, arguments: &[tfx::Term]) -> Lowered<Formula> {
         let mut terms = vec![self.side((&arguments[0]).into())?];
         for argument in &arguments[1..] {
             terms.push(self.comparable_term(argument.into(), &terms[0])?);
         }
-        *self.distinct_size += terms.iter().map(Term::size).sum::<usize>() * (terms.len() - 1);
-        if *self.distinct_size > MAX_DISTINCT_SIZE {
-            let cause =
-                format!("`$distinct` expands past the limit of {MAX_DISTINCT_SIZE} symbols");
-            return Err(self.text.error(Status::InputError, head, cause));
-        }
-        let mut pairs = Vec::new();
-        for (index, left) in terms.iter().enumerate() {
-            pairs.extend(
-                terms[index + 1..].iter().map(|right| unequal(left.clone(), right.clone())),
-            );
-        }
-        Ok(match pairs.len() {
-            0 => Formula::Constant(true),
-            1 => pairs.remove(0),
-            _ => Formula::And(pairs),
-        })
+        let sort = terms[0].sort(&self.symbols.signature);
+        Ok(Formula::Atom(Atom::Predicate(self.symbols.distinct(sort, terms.len()), terms.into())))
     }
 
     fn new_variable(&mut self, name: &'a str, sort: Sort) -> Variable {
@@ -222,8 +204,4 @@ fn disjunction(mut disjuncts: Vec<Formula>) -> Formula {
 
 fn not(formula: Formula) -> Formula {
     Formula::Not(Box::new(formula))
-}
-
-pub fn unequal(left: Term, right: Term) -> Formula {
-    not(Formula::Atom(Atom::equality(left, right)))
 }

@@ -64,7 +64,6 @@ fn formulas_without_a_meaning_are_input_errors() {
         ("fof(a,§unknown,p).", "role `unknown`"),
         ("fof(a,§conjectur,p).", "role `conjectur`"),
         ("fof(a,§type,p).", "role `type`"),
-        ("cnf(a,§conjecture,p).", "negated_conjecture"),
     ] {
         assert_refused(marked, Status::InputError, cause);
     }

@@ -6,7 +6,7 @@ use tempfile::TempDir;
 
 use super::{names, printed, read, try_read};
 use crate::input::{InputError, read_file};
-use crate::logic::{Problem, Source};
+use crate::logic::Problem;
 use crate::status::Status;
 
 fn folder(files: &[(&str, &str)]) -> TempDir {
@@ -71,7 +71,7 @@ fn an_include_is_sought_beside_its_includer_and_then_in_the_library() {
     ])
     .unwrap();
     assert_eq!(names(&problem), ["beside", "far", "last"]);
-    assert!(matches!(&problem.formulas[0].source, Source::File(path) if path.ends_with("near")));
+    assert!(problem.formulas[0].file.ends_with("near"));
 }
 
 #[test]

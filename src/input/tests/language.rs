@@ -2,7 +2,7 @@
 
 use super::{names, printed, read};
 use crate::input::{GeneralTerm, read_proof};
-use crate::logic::{Role, Source};
+use crate::logic::Role;
 
 #[track_caller]
 fn assert_means(dialect: &str, formula: &str, meaning: &str) {
@@ -27,8 +27,8 @@ fn connectives_and_scopes_mean_what_tptp_says() {
         ("/* a */ p /* ' */ ( % (\n a ) /**/", "p(a)"),
         ("$$f(a) = $$c", "($$f(a) = $$c)"),
         ("`P(`A)", "`P(`A)"),
-        ("$distinct(a,b,c)", "(~ (a = b) & ~ (a = c) & ~ (b = c))"),
-        ("~ $distinct(a,f(b)) | $distinct(a)", "(~ ~ (a = f(b)) | $true)"),
+        ("$distinct(a,b,c)", "$distinct(a,b,c)"),
+        ("~ $distinct(a,f(b)) | $distinct(a)", "(~ $distinct(a,f(b)) | $distinct(a))"),
     ] {
         assert_means("fof", formula, meaning);
         assert_means("tff", formula, meaning);
@@ -107,26 +107,6 @@ fn typed_input_keeps_its_sorts_and_defaults_to_individuals() {
 }
 
 #[test]
-fn distinct_objects_differ_under_names_of_their_own() {
-    let problem = read(r#"fof('distinct_objects_1',axiom,p("a",a,"b","","a"))."#);
-    assert_eq!(printed(&problem)[1..], [r#"~ ("a" = "b")"#, r#"~ ("a" = "")"#, r#"~ ("b" = "")"#]);
-    assert_eq!(names(&problem)[1], "distinct_objects_2");
-    assert_eq!(problem.formulas[1].source, Source::DistinctObjects);
-    assert!(!problem.is_approximate);
-}
-
-#[test]
-fn of_very_many_objects_the_compared_and_the_goal_are_kept_apart() {
-    let mut text: String = (0..3_000).map(|n| format!("fof(a{n},axiom,p(\"{n}\")).")).collect();
-    text += r#"fof(b,axiom,q | "2000" = "2001"). fof(goal,conjecture,r(f("2999")))."#;
-    let problem = read(text);
-    let formulas = printed(&problem);
-    assert!(problem.is_approximate && formulas.len() < 14_000);
-    assert!(formulas.contains(&r#"~ ("2000" = "2001")"#.into()));
-    assert!(formulas.contains(&r#"~ ("2998" = "2999")"#.into()));
-}
-
-#[test]
 fn unstated_meaning_makes_a_problem_approximate() {
     for (formula, is_approximate) in [
         ("p(1,1,'2')", false),
@@ -134,6 +114,8 @@ fn unstated_meaning_makes_a_problem_approximate() {
         ("p(-1/2,0.5e3)", true),
         ("p(1,\"a\")", true),
         ("$$p", true),
+        ("p(`A,'B')", false),
+        ("p(`A,'A')", true),
     ] {
         let problem = read(format!("fof(a,axiom,{formula})."));
         assert_eq!(problem.is_approximate, is_approximate, "{formula}");

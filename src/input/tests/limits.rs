@@ -1,6 +1,6 @@
 //! Input up to each limit is read, and input past it is refused.
 
-use super::{assert_refused, read, try_read};
+use super::{read, try_read};
 use crate::input::{MAX_BYTES, MAX_NESTING, read_bytes, read_file};
 use crate::logic::Formula;
 use crate::stack::with_room;
@@ -62,11 +62,4 @@ fn oversized_input_is_refused_unread() {
     for outcome in [read_file(file.path(), &[]), read_bytes("t.p", &vec![0; MAX_BYTES + 1], &[])] {
         assert!(outcome.unwrap_err().to_string().contains("limit of 256 MiB"));
     }
-}
-
-#[test]
-fn a_distinct_atom_cannot_expand_without_limit() {
-    let constants: Vec<_> = (0..1_500).map(|n| format!("c{n}")).collect();
-    let marked = format!("tff(a,axiom,§$distinct({})).", constants.join(","));
-    assert_refused(&marked, Status::InputError, "limit");
 }

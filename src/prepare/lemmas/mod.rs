@@ -70,7 +70,7 @@ impl<'a> Lemmas<'a> {
             derivation_cells: 0,
             clauses: Vec::new(),
             known: FnvHashSet::default(),
-            simplifier: Simplifier::new(Order::new(&source.clause_set), signature.symbols().len()),
+            simplifier: Simplifier::new(Order::new(&source.clause_set), signature),
             overlaps: Overlaps::new(heads),
             fresh: VecDeque::new(),
             passive: Passive::default(),

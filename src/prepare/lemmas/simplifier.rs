@@ -4,6 +4,7 @@ use super::flat::{self, Cell, Flat};
 use super::horn::{Horn, Use};
 use super::order::Order;
 use super::tree::{Match, Tree};
+use crate::logic::{Signature, Symbol};
 
 /// Rewriting terminates, but may take exponentially many steps.
 const MAX_REWRITES: u32 = 512;
@@ -23,6 +24,7 @@ struct Entry {
 
 pub struct Simplifier {
     pub order: Order,
+    signature: Signature,
     /// The heads from this one up are equality symbols.
     first_equals: u32,
     rules: Tree<Entry>,
@@ -71,9 +73,11 @@ impl Log {
 }
 
 impl Simplifier {
-    pub fn new(order: Order, symbols: usize) -> Self {
+    pub fn new(order: Order, signature: &Signature) -> Self {
+        let symbols = signature.symbols().len();
         Self {
             order,
+            signature: signature.clone(),
             first_equals: symbols as u32,
             rules: Tree::default(),
             facts: Tree::default(),
@@ -130,7 +134,12 @@ impl Simplifier {
                 flat::arguments(atom).for_each(|argument| self.normalize(argument, None, out, log));
             });
             let atom = &cells[start..];
-            if positive {
+            let are_apart =
+                |[s, t]: [&Flat; 2]| self.signature.are_apart(Symbol(s[0].head), Symbol(t[0].head));
+            if positive && self.sides(atom).is_some_and(are_apart) {
+                cells.truncate(start);
+                return Some(Horn { cells, has_conclusion: false, ..*clause });
+            } else if positive {
                 let mirrored = self
                     .sides(atom)
                     .filter(|_| start > 0)

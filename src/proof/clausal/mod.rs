@@ -11,6 +11,7 @@ mod normal;
 mod skolem;
 #[cfg(test)]
 mod tests;
+mod theory;
 
 use std::collections::hash_map::Entry;
 
@@ -22,6 +23,7 @@ use crate::logic::{
 };
 use canonical::{canonical, canonical_formula};
 use normal::Normal;
+pub use theory::is_expansion;
 
 /// The error says what is wrong with the step, which it calls "it".
 type Verdict<T = ()> = Result<T, &'static str>;
@@ -80,8 +82,17 @@ impl<'a> Checker<'a> {
             (&Inference::Input(input), []) => {
                 let input = self.problem.formulas.get(input).ok_or("it is not in the problem")?;
                 let expected = canonical_formula(&input.formula, signature)?;
-                require(conclusion == expected, "it differs from the problem's formula")
+                let is_same = theory::is_expansion(&expected, &conclusion, &self.problem.signature);
+                require(is_same, "it differs from the problem's formula")
             }
+            (Inference::Axiom | Inference::Tautology, []) => require(
+                theory::is_axiom(&conclusion, &self.problem.signature),
+                "it is no law of distinct objects or of a datatype",
+            ),
+            (Inference::Transform(Transformation::Expand), [parent]) => require(
+                theory::is_expansion(&stated(parent)?, &conclusion, &self.problem.signature),
+                "it is not its parent with `$distinct` spelled out",
+            ),
             (Inference::Conjoin, [_, _, ..]) => {
                 require(self.are_the_conjectures(&parents), "its parents are not the conjectures")?;
                 let conjuncts = parents.iter().copied().map(stated).collect::<Verdict<_>>()?;

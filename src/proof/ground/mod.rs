@@ -9,8 +9,10 @@ mod tests;
 
 use fnv::{FnvHashMap, FnvHashSet};
 
-use crate::ground::{Answer, Bank, ClauseRef, Clauses, Closure, Justification, Signed, Solver};
-use crate::logic::{Inference, Literal, Statement, Step};
+use crate::ground::{
+    Answer, Bank, ClauseRef, Clauses, Closure, Distinctness, Justification, Signed, Solver,
+};
+use crate::logic::{Inference, Literal, Signature, Statement, Step};
 
 /// The number of the premises that deny the goal.
 const ASSUMED: u32 = u32::MAX;
@@ -18,7 +20,11 @@ const ASSUMED: u32 = u32::MAX;
 /// Steps that end in `goal`, or in a clause with only some of its literals, and are all needed for
 /// it. Fails if it does not follow. A tautology gets no steps, since no derivation uses one.
 /// Variables count as constants, and [`Inference::Input`] refers to `premises`.
-pub fn derive(premises: &[Vec<Literal>], goal: &[Literal]) -> Option<Vec<Step>> {
+pub fn derive(
+    premises: &[Vec<Literal>],
+    goal: &[Literal],
+    signature: &Signature,
+) -> Option<Vec<Step>> {
     let (mut bank, mut solver) = (Bank::default(), Solver::default());
     let assumptions: Vec<_> = goal.iter().map(|literal| !bank.add_literal(literal)).collect();
     let distinct = FnvHashSet::from_iter(assumptions.iter().copied());
@@ -29,12 +35,17 @@ pub fn derive(premises: &[Vec<Literal>], goal: &[Literal]) -> Option<Vec<Step>> 
     for (number, premise) in (0..).zip(premises) {
         solver.add_premise(&mut premise.iter().map(|it| bank.add_literal(it)).collect(), number);
     }
+    let distinctness = Distinctness::new(signature);
     loop {
         if let Answer::Refuted(empty) = solver.solve(u64::MAX) {
             return Some(spell_out(solver.clauses(), empty, premises, &bank));
         }
         let literals = solver.implicant();
-        let axioms = Closure::new(&bank, &literals).violated_axioms(&mut bank, &literals);
+        let closure = Closure::new(&bank, &literals);
+        let mut axioms = closure.violated_axioms(&mut bank, &literals);
+        if axioms.is_empty() {
+            axioms = distinctness.violated_axioms(&closure, &mut bank, &literals);
+        }
         if axioms.is_empty() {
             return None;
         }

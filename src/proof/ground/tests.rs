@@ -15,7 +15,9 @@ impl Builder {
     fn symbol(&mut self, name: String, arity: usize, result: Option<Sort>) -> Symbol {
         let known = self.0.symbols().find(|&symbol| self.0[symbol].name == name);
         let (arguments, origin) = (vec![Sort::INDIVIDUAL; arity], Origin::Input);
-        known.unwrap_or_else(|| self.0.add_symbol(Declaration { name, arguments, result, origin }))
+        known.unwrap_or_else(|| {
+            self.0.add_symbol(Declaration::free(name, arguments, result, origin))
+        })
     }
 
     fn term(&mut self, name: impl Into<String>, arguments: Vec<Term>) -> Term {
@@ -29,7 +31,7 @@ impl Builder {
 
     /// Whether there is a refutation, which must then satisfy the kernel and have no spare step.
     fn refutes(&self, premises: &[Vec<Literal>]) -> bool {
-        let Some(steps) = derive(premises, &[]) else { return false };
+        let Some(steps) = derive(premises, &[], &self.0) else { return false };
         let cited: BTreeSet<_> = steps.iter().flat_map(|step| &step.parents).collect();
         assert_eq!(cited.len(), steps.len() - 1);
         for step in &steps {
@@ -143,7 +145,7 @@ fn the_kernel_refuses_a_corrupted_step_unless_it_still_follows() {
     for seed in seeds(1000) {
         let (rng, mut builder) = (&mut Rng::with_seed(seed), Builder::default());
         let (terms, premises) = random_clauses(rng, &mut builder);
-        let Some(steps) = derive(&premises, &[]) else { continue };
+        let Some(steps) = derive(&premises, &[], &Signature::default()) else { continue };
         let literals = |step: &Step| match &step.statement {
             Statement::Clause(literals) => literals.clone(),
             Statement::Formula(_) => unreachable!(),

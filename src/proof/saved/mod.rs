@@ -5,10 +5,10 @@ mod tests;
 
 use fnv::FnvHashMap;
 
-use super::{kernel, labels};
+use super::{clausal, kernel, labels};
 use crate::input::{GeneralTerm, InputError, ProofLine, canonical, read_proof};
 use crate::logic::{
-    Derivation, Formula, Inference, Literal, Problem, Signature, Source, Statement, Step, Symbol,
+    Derivation, Formula, Inference, Literal, Problem, Role, Signature, Statement, Step, Symbol,
     Term, Transformation, Variable,
 };
 use crate::stack::with_room;
@@ -69,6 +69,8 @@ struct Reader<'a> {
     earlier: FnvHashMap<&'a str, usize>,
     /// The problem's formulas by name, which may repeat.
     inputs: FnvHashMap<&'a str, Vec<usize>>,
+    /// The same by all that a leaf says of them, since very many may share a name.
+    copies: FnvHashMap<(&'a str, Role, &'a Formula), usize>,
     /// The symbols that the proof has and the problem lacks.
     new_symbols: FnvHashMap<&'a str, Symbol>,
     variables: FnvHashMap<&'a str, u32>,
@@ -76,9 +78,10 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn new(problem: &'a Problem, signature: &'a Signature, lines: &'a [ProofLine]) -> Self {
-        let mut inputs = FnvHashMap::<_, Vec<_>>::default();
+        let (mut inputs, mut copies) = (FnvHashMap::<_, Vec<_>>::default(), FnvHashMap::default());
         for (index, input) in problem.formulas.iter().enumerate() {
             inputs.entry(canonical(&input.name)).or_default().push(index);
+            copies.entry((canonical(&input.name), input.role, &input.formula)).or_insert(index);
         }
         let new_symbols = signature.symbols().skip(problem.signature.symbols().len());
         let new_symbols = new_symbols.map(|symbol| (&*signature[symbol].name, symbol)).collect();
@@ -87,6 +90,7 @@ impl<'a> Reader<'a> {
             lines,
             earlier: FnvHashMap::default(),
             inputs,
+            copies,
             new_symbols,
             variables: FnvHashMap::default(),
         }
@@ -132,12 +136,14 @@ impl<'a> Reader<'a> {
     fn source(&self, line: &ProofLine) -> Parsed<(Inference, Vec<usize>)> {
         use GeneralTerm::List;
         let leaf = match line.source.as_ref().and_then(application) {
-            Some(("file", [_, name])) => self.input(line, word(name)?, false)?,
+            Some(("file", [_, name])) => self.input(line, word(name)?)?,
             Some(("introduced", [kind, List(details), List(parents)])) if parents.is_empty() => {
                 match (word(kind)?, &details[..]) {
                     ("tautology", []) => Inference::Tautology,
-                    ("tautology", [kind]) if word(kind)? == "distinct_objects" => {
-                        self.input(line, canonical(&line.name), true)?
+                    ("tautology", [theory])
+                        if matches!(word(theory)?, "distinct_objects" | "datatypes") =>
+                    {
+                        Inference::Axiom
                     }
                     ("definition", [new]) => Inference::Define(self.declared("definition", new)?),
                     _ => return Err(UNKNOWN_SOURCE),
@@ -157,14 +163,15 @@ impl<'a> Reader<'a> {
     }
 
     /// The formula that a leaf claims to be. The kernel compares the two.
-    fn input(&self, line: &ProofLine, name: &str, is_implicit: bool) -> Parsed<Inference> {
-        let formulas = &self.problem.formulas;
-        let named = self.inputs.get(name).into_iter().flatten().copied();
-        let index = named
-            .filter(|&at| (formulas[at].source == Source::DistinctObjects) == is_implicit)
-            .min_by_key(|&at| {
-                (formulas[at].formula != line.formula, formulas[at].role != line.role)
-            });
+    fn input(&self, line: &ProofLine, name: &str) -> Parsed<Inference> {
+        let Problem { formulas, signature, .. } = self.problem;
+        let index = self.copies.get(&(name, line.role, &line.formula)).copied().or_else(|| {
+            self.inputs.get(name)?.iter().copied().min_by_key(|&at| {
+                let is_same =
+                    clausal::is_expansion(&formulas[at].formula, &line.formula, signature);
+                (!is_same, formulas[at].role != line.role)
+            })
+        });
         index.map(Inference::Input).ok_or("the problem has no formula of that name")
     }
 

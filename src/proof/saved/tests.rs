@@ -45,8 +45,8 @@ fn each_kind_of_corruption_is_named() {
         (".p',happy)", ".p',sad)", "happy", "no formula of that name"),
         (", file('untyped.p',happy)", "", "happy", "source is missing"),
         ("first, conjecture", "first, axiom", "first", "role"),
-        ("axiom, ~ (\"x\" = \"y\")", "axiom, ~ (\"x\" = ann)", "distinct_objects_1", "differs"),
-        ("file('untyped.p',bits)", "introduced(tautology,[distinct_objects],[])", "bits", "name"),
+        ("axiom, ~ (\"x\" = \"y\")", "axiom, ~ (\"x\" = ann)", "distinct_objects_1", "no law"),
+        ("file('untyped.p',bits)", "introduced(tautology,[distinct_objects],[])", "bits", "no law"),
         // Structure.
         ("cnf(s6,", "cnf('s5',", "'s5'", "same name"),
         ("[s23,s4]", "[s23,s25]", "s25", "earlier step"),
@@ -145,5 +145,56 @@ fn no_mutation_refutes_a_problem_with_a_model() {
             let verdict = check_saved(&stated, "proof", mutant.concat().as_bytes());
             assert!(verdict.is_err(), "seed {seed}");
         }
+    }
+}
+
+/// The last release's reader spelled `$distinct` out, and so do the leaves of its proofs.
+#[test]
+fn a_leaf_may_spell_distinct_out() {
+    let text = "fof(a,axiom,p). fof(a,axiom,$distinct(a,b,c)). cnf(b,axiom,c = a).";
+    let proof = "fof(a,axiom,(~ (a = b) & ~ (a = c) & ~ (b = c)),file(f,a)).
+        fof(b,axiom,(c = a),file(f,b)).
+        cnf(s1,plain,a != c,inference(clausify,[status(thm)],[a])).
+        cnf(s2,plain,c = a,inference(clausify,[status(thm)],[b])).
+        cnf(s3,plain,$false,inference(resolve,[status(thm)],[s1,s2])).";
+    check(text, proof).unwrap();
+    assert_fails(&text.replace("(a,b,c)", "(a,b,d)"), proof, "a", "differs");
+}
+
+#[test]
+fn only_true_laws_of_the_problems_own_symbols_are_axioms() {
+    let text = r#"tff(t,type-datatype,list:$tType). tff(t,type-datatype_constructor,nil:list).
+        tff(t,type-datatype_constructor,cons:($i*list)>list). tff(t,type,tail:list>list).
+        tff(t,type-codatatype,stream:$tType). tff(t,type-codatatype_constructor,more:stream>stream).
+        tff(t,type,other:$tType). fof(a,axiom,p("a","b",c))."#;
+    let lists = "! [L:list,M:list,X,Y] :";
+    for (formula, is_law) in [
+        (r#""a" != "b""#.into(), true),
+        (r#""a" != "a""#.into(), false),
+        (r#""a" != c"#.into(), false),
+        (r#""a" != "new""#.into(), false),
+        (format!("{lists} nil != cons(X,L)"), true),
+        (format!("{lists} nil != tail(L)"), false),
+        (format!("{lists} cons(X,L) != cons(Y,M)"), false),
+        (format!("{lists} L != cons(X,cons(Y,L))"), true),
+        (format!("{lists} L != cons(X,tail(L))"), false),
+        ("! [S:stream] : S != more(S)".into(), false),
+        (format!("{lists} (cons(X,L) != cons(Y,M) | L = M)"), true),
+        (format!("{lists} (cons(X,L) != cons(Y,L) | L = M)"), false),
+        (format!("{lists} (tail(L) != tail(M) | L = M)"), false),
+        ("! [L:list] : (L = nil | ? [X,M:list] : L = cons(X,M))".into(), true),
+        ("! [L:list] : (L = nil | ? [X] : L = cons(X,L))".into(), false),
+        ("! [L:list] : (L = nil | ? [M:list] : L = cons(c,M))".into(), false),
+        ("! [L:list] : L = nil".into(), false),
+        ("! [O:other] : $false".into(), false),
+        ("! [L:list] : (L = nil | L = new)".into(), false),
+        ("nil != new".into(), false),
+    ] {
+        let formula: String = formula;
+        let proof = format!(
+            "tff(t,type-datatype_constructor,new:list).
+             tff(law,axiom,{formula},introduced(tautology,[datatypes],[]))."
+        );
+        assert_fails(text, &proof, "law", if is_law { "not the empty clause" } else { "no law" });
     }
 }

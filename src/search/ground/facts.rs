@@ -53,7 +53,7 @@ impl Facts {
         let (mut universe, mut is_met) =
             (vec![Vec::new(); signature.sorts().len()], vec![false; bank.len()]);
         let mut classes = Vec::new();
-        for node in bank.nodes().filter(|&node| closure.is_relevant(node)) {
+        for node in closure.relevant_nodes() {
             let (head, truth, class) =
                 (bank.head(node), is_true[node.index()], closure.class(node));
             classes.clear();

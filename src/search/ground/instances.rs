@@ -2,7 +2,9 @@
 
 use super::pattern::{Application, Clause, Pattern};
 use super::ranking::{self, Distance};
-use crate::ground::{Bank, ClauseRef, Closure, Justification, NodeId, Signed, Solver};
+use crate::ground::{
+    Bank, ClauseRef, Closure, Distinctness, Justification, NodeId, Signed, Solver,
+};
 use crate::logic::{ClauseSet, Instance, Sort, Symbol, Variable};
 
 /// For a new one, besides a unit for each of its clause's symbols and variables.
@@ -18,6 +20,7 @@ pub struct Instances {
     /// left unbound.
     pub bank: Bank,
     pub solver: Solver,
+    distinctness: Distinctness,
     /// For each node of `bank`.
     pub distances: Vec<Distance>,
     /// For each symbol, the sort of its terms.
@@ -44,6 +47,7 @@ impl Instances {
             distances: vec![ranking::LEVEL; bank.len()],
             bank,
             solver: Solver::default(),
+            distinctness: Distinctness::new(signature),
             results: signature.symbols().map(|symbol| signature[symbol].result).collect(),
             known: Bank::default(),
             stack: Vec::new(),
@@ -107,7 +111,10 @@ impl Instances {
 
     /// Returns whether `literals`, whose closure is given, break any law of equality.
     pub fn add_violated_axioms(&mut self, closure: &Closure, literals: &[Signed]) -> bool {
-        let axioms = closure.violated_axioms(&mut self.bank, literals);
+        let mut axioms = closure.violated_axioms(&mut self.bank, literals);
+        if axioms.is_empty() {
+            axioms = self.distinctness.violated_axioms(closure, &mut self.bank, literals);
+        }
         self.distances.resize(self.bank.len(), ranking::EQUALITY_ATOM);
         let are_violated = !axioms.is_empty();
         axioms.into_iter().for_each(|axiom| self.solver.add_axiom(axiom));
