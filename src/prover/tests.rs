@@ -260,17 +260,14 @@ fn unfolding_may_leave_a_tautology() {
     }
 }
 
-const NOT_EVERY_GROUP_COMMUTES: &str = "fof(unit,axiom,! [X] : m(e,X) = X).
-    fof(inverse,axiom,! [X] : m(i(X),X) = e).
-    fof(associative,axiom,! [X,Y,Z] : m(m(X,Y),Z) = m(X,m(Y,Z))).
-    fof(goal,conjecture,! [X,Y] : m(X,Y) = m(Y,X)).";
+const OUT_OF_REACH: &str = include_str!("../../tests/cases/out-of-reach.p");
 
 #[test]
 fn restarts_and_evictions_keep_searches_going_in_little_memory() {
     for options in [alone("ground", 3_000), unguided(60_000)] {
         let run = |memory_limit| {
             let options = Options { memory_limit, ..options.clone() };
-            let outcome = prove(&problem(NOT_EVERY_GROUP_COMMUTES), &options).unwrap();
+            let outcome = prove(&problem(OUT_OF_REACH), &options).unwrap();
             assert_eq!(outcome.status, Status::ResourceOut);
             outcome.statistics.counters.work
         };
@@ -282,7 +279,7 @@ fn restarts_and_evictions_keep_searches_going_in_little_memory() {
 fn the_seed_varies_a_ground_search() {
     let work = |seed| {
         let options = Options { seed, ..alone("ground", 300) };
-        prove(&problem(NOT_EVERY_GROUP_COMMUTES), &options).unwrap().statistics.counters.work
+        prove(&problem(OUT_OF_REACH), &options).unwrap().statistics.counters.work
     };
     assert_eq!(work(1), work(1));
     assert_ne!(work(1), work(2));
@@ -290,7 +287,7 @@ fn the_seed_varies_a_ground_search() {
 
 #[test]
 fn a_step_limit_is_met_exactly() {
-    let endless = problem("cnf(s,negated_conjecture,p(a)). cnf(f,axiom,~p(X) | p(f(X))).");
+    let endless = problem(OUT_OF_REACH);
     for options in [unguided(37), alone("lazy", 37), alone("depth", 37), alone("ground", 37)] {
         let Outcome { status, statistics, .. } = prove(&endless, &options).unwrap();
         assert_eq!((status, statistics.counters.steps), (Status::ResourceOut, 37));

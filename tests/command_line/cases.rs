@@ -19,7 +19,7 @@ fn every_case_gets_its_status_and_every_proof_checks() {
         if !(may_stay_open && matches!(run.status(), "GaveUp" | "ResourceOut")) {
             assert_eq!(run.status(), expected, "{case:?}: {run:?}");
         }
-        assert_eq!(run.proof().is_some(), matches!(expected, "Theorem" | "Unsatisfiable"));
+        assert_eq!(run.proof().is_some(), matches!(run.status(), "Theorem" | "Unsatisfiable"));
         if run.proof().is_some() {
             folder.write("proof", &run.stdout);
             let check = Run::of(folder.lazycop("check").arg(case).arg("proof"));

@@ -14,13 +14,8 @@ pub const THEOREM: &str = "
     fof(goal,conjecture,mortal(socrates)).
 ";
 
-/// Not every group is commutative, so this search grows without end.
-pub const ENDLESS: &str = "
-    fof(unit,axiom,! [X] : m(e,X) = X).
-    fof(inverse,axiom,! [X] : m(i(X),X) = e).
-    fof(associative,axiom,! [X,Y,Z] : m(m(X,Y),Z) = m(X,m(Y,Z))).
-    fof(goal,conjecture,! [X,Y] : m(X,Y) = m(Y,X)).
-";
+/// A theorem that no search of seconds decides.
+pub const ENDLESS: &str = include_str!("../cases/out-of-reach.p");
 
 /// A folder's name that no script or configuration may trip over.
 pub const AWKWARD: &str = r#"it's a "b" \n $c `d` %f {{folder}} é"#;

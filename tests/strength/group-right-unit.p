@@ -1,0 +1,5 @@
+% A left unit of a group is a right unit.
+fof(associative, axiom, ! [X,Y,Z] : m(m(X,Y),Z) = m(X,m(Y,Z))).
+fof(unit, axiom, ! [X] : m(e,X) = X).
+fof(inverse, axiom, ! [X] : m(i(X),X) = e).
+fof(goal, conjecture, ! [X] : m(X,e) = X).

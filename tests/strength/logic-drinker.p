@@ -1,0 +1,2 @@
+% Someone's drinking means that all do.
+fof(goal, conjecture, ? [X] : (drinks(X) => ! [Y] : drinks(Y))).

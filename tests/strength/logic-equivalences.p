@@ -1,0 +1,2 @@
+% Equivalence associates and commutes.
+fof(goal, conjecture, ((((a <=> b) <=> c) <=> d) <=> (e <=> f)) <=> (f <=> (d <=> (b <=> (e <=> (c <=> a)))))).
