@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 use std::{env, fs};
 
-use lazycop::internals::{Graph, Lesson, Model, Network, Task};
+use lazycop::internals::{Examples, Graph, Network, Networks, Task};
 
 const SAMPLE: usize = 300;
 const PASSES: usize = 3;
@@ -28,8 +28,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         None => sample(vec!["tests/network/examples.safetensors".into()])?,
     };
     let model = match arguments.next() {
-        Some(path) => Model::from_bytes(&fs::read(path)?)?,
-        None => Model::default(),
+        Some(path) => Networks::from_bytes(&fs::read(path)?)?,
+        None => Networks::default(),
     };
     let weights = model.weights(Task::Policy);
 
@@ -78,7 +78,7 @@ fn sample(mut paths: Vec<PathBuf>) -> Result<Vec<Graph>, Box<dyn Error>> {
     paths.sort();
     let mut all = Vec::new();
     for path in paths {
-        all.extend(Lesson::from_bytes(&fs::read(path)?)?.examples);
+        all.extend(Examples::from_bytes(&fs::read(path)?)?.examples);
     }
     if all.is_empty() {
         return Err("the folder has no examples".into());

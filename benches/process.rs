@@ -31,7 +31,12 @@ fn median(runs: usize, measure: impl FnMut() -> io::Result<f64>) -> io::Result<f
 
 fn seconds(program: &str, arguments: &[&str]) -> io::Result<f64> {
     let start = Instant::now();
-    Command::new(program).args(arguments).stdout(Stdio::null()).stderr(Stdio::null()).status()?;
+    let mut command = Command::new(program);
+    let status = command.args(arguments).stdout(Stdio::null()).stderr(Stdio::null()).status()?;
+    // A crash must not pass for a fast run. E may fail, at its limit.
+    if program == LAZYCOP && !status.success() {
+        return Err(io::Error::other(format!("{arguments:?} ended with {status}")));
+    }
     Ok(start.elapsed().as_secs_f64())
 }
 

@@ -15,35 +15,37 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod clausify;
+mod check;
 mod cli;
-mod ground;
+mod derive;
+mod engine;
 mod groups;
-mod guidance;
-mod input;
 mod logic;
+mod neural;
 mod portfolio;
-mod prepare;
-mod proof;
+mod preprocess;
 mod prover;
-mod search;
-mod stack;
-mod status;
-mod tableau;
+mod sat;
+mod smt;
+mod syntax;
+mod term;
 #[cfg(test)]
 mod testing;
 
-pub use guidance::Guidance;
-pub use input::{InputError, read_bytes, read_file};
-pub use logic::Problem;
+pub use logic::{Problem, Status};
+pub use neural::Guidance;
 pub use portfolio::{Strategy, StrategyError};
-pub use proof::Proof;
-pub use prover::{Options, Outcome, ProveError, Statistics, prove};
-pub use status::Status;
+pub use prover::{Options, Outcome, Proof, ProveError, Statistics, prove};
+pub use syntax::{InputError, read_bytes, read_file};
 
 /// What the binary and the benchmarks need. Not part of the supported interface.
 #[doc(hidden)]
 pub mod internals {
     pub use crate::cli::{GuardedAllocator, run_command_line};
-    pub use crate::guidance::{Graph, Lesson, Model, Network, Task, Weights};
+    pub use crate::neural::{Examples, Graph, Network, Networks, Task, Weights};
+
+    /// The SAT solver.
+    pub mod sat {
+        pub use crate::sat::*;
+    }
 }

@@ -4,8 +4,10 @@ use std::ops::Range;
 
 use fastrand::Rng;
 
-use crate::input;
-use crate::logic::{Clause, ClauseSet, Formula, Literal, Problem, Role};
+use crate::logic::{Cancel, Clause, ClauseSet, Formula, Literal, Problem, Role};
+use crate::preprocess::clausify::{ClauseForm, Clausification, clausify};
+use crate::preprocess::{Prepared, Recipe, Source};
+use crate::syntax;
 
 /// The seeds of a property test. `LAZYCOP_TEST_SCALE` multiplies their number.
 pub fn seeds(count: u64) -> Range<u64> {
@@ -14,7 +16,20 @@ pub fn seeds(count: u64) -> Range<u64> {
 }
 
 pub fn problem(text: &str) -> Problem {
-    input::read_bytes("test.p", text.as_bytes(), &[]).unwrap_or_else(|error| panic!("{error}"))
+    syntax::read_bytes("test.p", text.as_bytes(), &[]).unwrap_or_else(|error| panic!("{error}"))
+}
+
+pub fn clausified(problem: &Problem) -> Clausification {
+    clausified_as(problem, ClauseForm::default())
+}
+
+pub fn clausified_as(problem: &Problem, form: ClauseForm) -> Clausification {
+    clausify(problem, form, &Cancel::default()).unwrap()
+}
+
+pub fn prepared_with(text: &str, recipe: Recipe, logits: Option<&[f32]>) -> Prepared {
+    let source = Source::new(&problem(text), ClauseForm::default(), &Cancel::default()).unwrap();
+    Prepared::new(&source.into(), recipe, logits, &Cancel::default()).unwrap()
 }
 
 /// Reads clauses exactly as they are written, which the clausifier does not promise.

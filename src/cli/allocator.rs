@@ -6,7 +6,7 @@ use std::cell::Cell;
 use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
 
 use super::report;
-use crate::status::Status;
+use crate::logic::Status;
 
 /// How far a thread's own count may drift before it touches the shared one.
 const DRIFT: usize = 64 << 10;

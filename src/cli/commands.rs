@@ -9,17 +9,19 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::arguments::{Backend, Common, ProofFormat, Proving, ScheduleMode};
-use super::files::{is_stdin, problem_name, read_bytes, read_model, read_problem};
+use super::files::{is_stdin, problem_name, read_bytes, read_networks, read_problem};
 use super::memory::{self, Budget};
 use super::report::{self, Exit, Failure};
 use super::watchdog::Watchdog;
 use super::{includes, progress};
-use crate::guidance::Guidance;
 use crate::logic::Problem;
+use crate::logic::Status;
+use crate::logic::{Cancel, stack};
+use crate::neural::Guidance;
 use crate::portfolio::{Mode, Schedule};
+use crate::preprocess::clausify::{self, ClauseForm};
 use crate::prover::{self, Options, Outcome, ProveError};
-use crate::status::Status;
-use crate::{proof, stack};
+use crate::syntax::clause_form;
 
 /// How long statistics and traces wait for a step that outlasts the status line. Without it, the
 /// slowest runs would be the ones that go unreported.
@@ -32,7 +34,8 @@ pub fn prove(path: &Path, arguments: &Proving) -> Result<Exit, Failure> {
     let reports = arguments.statistics || arguments.traces.is_some();
     let overtime = if reports { OVERTIME } else { Duration::ZERO };
     within_limits(path, &arguments.common, cores, overtime, |run| {
-        let model = arguments.weights.as_deref().map(read_model).transpose()?.unwrap_or_default();
+        let networks =
+            arguments.weights.as_deref().map(read_networks).transpose()?.unwrap_or_default();
         for folder in arguments.examples.iter().chain(&arguments.traces) {
             fs::create_dir_all(folder)
                 .map_err(|error| Failure::in_file(Status::OSError, folder, error))?;
@@ -60,16 +63,15 @@ pub fn prove(path: &Path, arguments: &Proving) -> Result<Exit, Failure> {
                 ScheduleMode::RoundRobin => Mode::RoundRobin,
                 ScheduleMode::Sequential => Mode::Sequential,
             },
-            model,
+            networks,
             heap: Some(super::allocator::bytes_in_use),
-            odometer: progress::show(start, arguments.common.time_limit()),
+            step_counter: progress::show(start, arguments.common.time_limit()),
             draw_proof: arguments.proof == Some(ProofFormat::Dot),
             saves_traces: arguments.traces.is_some(),
+            saves_examples: arguments.examples.is_some(),
             stop: run.watchdog.stop.clone(),
         };
-        let answer = |result| answer(&run, problem, arguments, &options, start, result);
-        let hurry = |result| report::exit_after(|| answer(result));
-        answer(prover::prove_in_place(problem, &options, Some(&hurry)))
+        answer(&run, problem, arguments, &options, start, prover::prove(problem, &options))
     })
 }
 
@@ -112,8 +114,8 @@ fn answer(
     if let Some((folder, core)) = arguments.examples.as_ref().zip(core) {
         report::note_answered();
         let deadline = arguments.common.time_limit().map(|limit| Instant::now() + limit);
-        let lessons = core.lessons(problem, &Options { deadline, ..options.clone() });
-        super::examples::save(folder, run.name, problem, &lessons)
+        let examples = core.examples(&Options { deadline, ..options.clone() });
+        super::examples::save(folder, run.name, problem, &examples)
             .map_err(|error| Failure::in_file(Status::OSError, folder, error))?;
     }
     Ok(status.into())
@@ -150,12 +152,12 @@ pub fn check(path: &Path, proof_path: &Path, common: &Common) -> Result<Exit, Fa
         }
         let problem = keep(read_problem(path, common)?);
         let text = read_bytes(proof_path)?;
-        proof::check_saved(problem, &proof_path.to_string_lossy(), &text).map_err(|rejection| {
-            match rejection {
-                proof::Rejection::Unreadable(error) => Failure::new(error.status(), error),
+        prover::check_saved(problem, &proof_path.to_string_lossy(), &text).map_err(
+            |rejection| match rejection {
+                prover::Rejection::Unreadable(error) => Failure::new(error.status(), error),
                 _ => Failure::new(Status::GaveUp, rejection),
-            }
-        })?;
+            },
+        )?;
         let has_conjecture = problem.has_conjecture();
         report::announce(if has_conjecture { Status::Theorem } else { Status::Unsatisfiable })?;
         Ok(Exit::Success)
@@ -165,9 +167,10 @@ pub fn check(path: &Path, proof_path: &Path, common: &Common) -> Result<Exit, Fa
 pub fn clausify(path: &Path, common: &Common) -> Result<Exit, Failure> {
     within_limits(path, common, NonZeroUsize::MIN, Duration::ZERO, |_| {
         let problem = keep(read_problem(path, common)?);
-        let clausification = keep(crate::clausify::clausify(problem));
+        let clausification = clausify::clausify(problem, ClauseForm::default(), &Cancel::default());
+        let clause_set = &keep(clausification.expect("nothing cancels it")).clause_set;
         report::waive_status();
-        report::print(|out| write!(out, "{}", proof::clause_form(problem, clausification)))?;
+        report::print(|out| write!(out, "{}", clause_form(problem, clause_set)))?;
         Ok(Exit::Success)
     })
 }

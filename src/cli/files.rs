@@ -8,10 +8,10 @@ use std::path::Path;
 
 use super::arguments::Common;
 use super::report::Failure;
-use crate::guidance::Model;
-use crate::input;
 use crate::logic::Problem;
-use crate::status::Status;
+use crate::logic::Status;
+use crate::neural::Networks;
+use crate::syntax;
 
 /// The file's name without its extension, as one printable word.
 pub fn problem_name(path: &Path) -> String {
@@ -60,9 +60,9 @@ pub fn write_whole_as(mode: u32, folder: &Path, name: &str, contents: &[u8]) -> 
 pub fn read_problem(path: &Path, common: &Common) -> Result<Problem, Failure> {
     let include_dirs = common.include_dirs();
     let problem = if is_stdin(path) {
-        input::read_bytes("stdin", &read_bytes(path)?, &include_dirs)
+        syntax::read_bytes("stdin", &read_bytes(path)?, &include_dirs)
     } else {
-        input::read_file(path, &include_dirs)
+        syntax::read_file(path, &include_dirs)
     };
     problem.map_err(|error| Failure::new(error.status(), error))
 }
@@ -73,15 +73,15 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Failure> {
             if is_stdin(path) { Box::new(io::stdin()) } else { Box::new(fs::File::open(path)?) };
         let mut bytes = Vec::new();
         // One byte more than the reader accepts, so that it refuses an endless stream.
-        source.take(input::MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
+        source.take(syntax::MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
     };
     read().map_err(|error| Failure::in_file(Status::InputError, path, error))
 }
 
-pub fn read_model(path: &Path) -> Result<Model, Failure> {
+pub fn read_networks(path: &Path) -> Result<Networks, Failure> {
     let bytes =
         fs::read(path).map_err(|error| Failure::in_file(Status::UsageError, path, error))?;
-    Model::from_bytes(&bytes).map_err(|error| Failure::in_file(Status::UsageError, path, error))
+    Networks::from_bytes(&bytes).map_err(|error| Failure::in_file(Status::UsageError, path, error))
 }
 
 pub fn is_stdin(path: &Path) -> bool {

@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 use super::arguments::Common;
 use super::files::digest;
 use super::report::Failure;
-use crate::input;
 use crate::logic::Problem;
+use crate::syntax;
 
 /// The environment variable by which a batch asks for the line.
 pub const REQUEST: &str = "LAZYCOP_REPORT_INCLUDES";
@@ -35,9 +35,10 @@ pub fn are_wanted() -> bool {
 /// Reports nothing unless the whole problem is read.
 pub fn read_and_report(path: &Path, common: &Common) -> Result<Problem, Failure> {
     let mut includes = Vec::new();
-    let problem = input::read_file_with(path, &common.include_dirs(), &mut |depth, name, bytes| {
-        includes.push(Include { name: name.into(), depth, digest: digest(bytes) });
-    });
+    let problem =
+        syntax::read_file_with(path, &common.include_dirs(), &mut |depth, name, bytes| {
+            includes.push(Include { name: name.into(), depth, digest: digest(bytes) });
+        });
     let problem = problem.map_err(|error| Failure::new(error.status(), error))?;
     let includes = serde_json::to_string(&includes).map_err(Failure::bug)?;
     let _ = io::stderr().write_all(format!("{PREFIX}{includes}\n").as_bytes());

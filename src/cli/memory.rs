@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use rustix::process::{Resource, getrlimit};
 
 use super::{allocator, report};
-use crate::stack::STACK_BYTES;
-use crate::status::Status;
+use crate::logic::Status;
+use crate::logic::stack::STACK_BYTES;
 
 const MIB: usize = 1 << 20;
 const MAX_SEARCH_THREADS: usize = 256;

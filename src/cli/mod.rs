@@ -28,7 +28,7 @@ pub use allocator::GuardedAllocator;
 use arguments::{Arguments, Command};
 use report::{Exit, Failure};
 
-use crate::status::Status;
+use crate::logic::Status;
 
 /// Does what the process's arguments ask, then ends the process.
 pub fn run_command_line() -> ! {

@@ -13,7 +13,7 @@ use std::thread;
 use std::time::Duration;
 
 use super::terminal::LiveLine;
-use crate::status::Status;
+use crate::logic::Status;
 
 /// How a warning's line starts.
 pub const WARNING: &str = "lazycop: warning: ";
@@ -228,7 +228,7 @@ mod tests {
 
     #[test]
     fn a_panic_is_an_internal_error() {
-        let failure = catching_panics(|| crate::stack::with_room(|| panic!("on purpose")));
+        let failure = catching_panics(|| crate::logic::stack::with_room(|| panic!("on purpose")));
         let status = failure.unwrap_err().status;
         assert_eq!((status, Exit::from(status) as i32), (Status::Error, 3));
     }

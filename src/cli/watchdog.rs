@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use std::{io, ptr, thread};
 
 use super::report;
-use crate::status::Status;
+use crate::logic::Status;
 
 /// How long a search has to stop by itself and give its own status.
 const GRACE: Duration = Duration::from_millis(20);

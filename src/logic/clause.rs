@@ -1,6 +1,6 @@
-//! Literals, clauses and their instances.
+//! Literals and clauses.
 
-use super::{Atom, Signature, Term, Variable};
+use super::{Atom, Signature, Variable};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Literal {
@@ -37,28 +37,13 @@ pub struct ClauseSet {
     pub clauses: Vec<Clause>,
 }
 
-/// One use of a clause in a claimed refutation.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Instance {
-    /// An index into [`ClauseSet::clauses`].
-    pub clause: usize,
-    /// The value of each of the clause's variables. A variable left in a value stands for one
-    /// fixed constant of its sort, which the checker chooses, unless it belongs to a [`Lemma`].
-    pub values: Vec<Term>,
-}
+impl ClauseSet {
+    pub fn literals(&self) -> impl Iterator<Item = &Literal> {
+        self.clauses.iter().flat_map(|clause| &clause.literals)
+    }
 
-/// A refutation that is yet to be checked.
-#[derive(Clone, Debug, Default)]
-pub struct Claim {
-    /// These count as further clauses, numbered after the clause set's.
-    pub lemmas: Vec<Lemma>,
-    /// Together with the laws of equality, these are said to be contradictory.
-    pub instances: Vec<Instance>,
-}
-
-/// A clause that is said to follow from instances of earlier ones, which share its variables.
-#[derive(Clone, Debug)]
-pub struct Lemma {
-    pub literals: Vec<Literal>,
-    pub parents: Vec<Instance>,
+    /// Whether some clause has a positive equation.
+    pub fn can_rewrite(&self) -> bool {
+        self.literals().any(|literal| literal.positive && literal.atom.predicate().is_none())
+    }
 }

@@ -1,10 +1,12 @@
 //! Derivations: numbered steps, each following from earlier ones.
 
-use super::{Formula, Literal, Symbol, Term, Variable};
+use super::{Atom, Formula, Literal, Signature, Symbol, Term, Variable};
 
 /// Parents precede their children, and input formulas precede everything else.
 #[derive(Clone, Debug, Default)]
 pub struct Derivation {
+    /// The problem's, extended with the symbols that the steps introduce.
+    pub signature: Signature,
     pub steps: Vec<Step>,
 }
 
@@ -24,6 +26,28 @@ pub enum Statement {
     Clause(Vec<Literal>),
 }
 
+impl Statement {
+    /// The signs and atoms of a clause, or of a formula that is one in all but spelling.
+    pub fn as_clause(&self) -> Option<Vec<(bool, &Atom)>> {
+        match self {
+            Self::Formula(formula) => formula.as_clause(),
+            Self::Clause(literals) => {
+                Some(literals.iter().map(|it| (it.positive, &it.atom)).collect())
+            }
+        }
+    }
+
+    pub fn for_each_atom<'a>(&'a self, visit: &mut impl FnMut(&'a Atom)) {
+        match self {
+            Self::Formula(formula) => formula.for_each_atom(visit),
+            Self::Clause(literals) => literals.iter().for_each(|literal| visit(&literal.atom)),
+        }
+    }
+}
+
+/// A variable that it leaves out stands for itself.
+pub type Substitution = Vec<(Variable, Term)>;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Inference {
     /// The problem's formula with this index.
@@ -34,17 +58,14 @@ pub enum Inference {
     Conjoin,
     /// The negation of the conjecture.
     Negate,
-    /// `! [X..] : (p(X..) <=> F)` for a new predicate `p`.
+    /// `! [X..] : (p(X..) <=> F)` for a new predicate, or `! [X..] : f(X..) = t` for a new function.
     Define(Symbol),
-    /// Replaces one existential variable by a term whose head is new. Both are written in the
-    /// variables of the parent, whose binders are numbered from 0 in reading order.
-    Skolemize(Variable, Term),
-    /// An instance of the parent.
-    Instantiate,
-    /// A clause that is true in the logic of equality.
-    Tautology,
-    /// Ground binary resolution.
-    Resolve,
+    /// Replaces existential variables by terms whose heads are new, all written in the variables
+    /// of the parent.
+    Skolemize(Substitution),
+    /// A clause that follows from one instance of each parent. If it is taken to be false, each
+    /// instance in turn forces a literal, given the laws of equality, until they contradict.
+    Chain(Vec<Substitution>),
     /// A consequence of the parents, on the way from formulas to clauses.
     Transform(Transformation),
 }
@@ -61,24 +82,4 @@ pub enum Transformation {
     Miniscope,
     /// One clause of the parent's conjunctive normal form.
     Clausify,
-}
-
-impl Transformation {
-    const ALL: [Self; 5] =
-        [Self::Expand, Self::Fold, Self::Normalize, Self::Miniscope, Self::Clausify];
-
-    /// The name of the rule in a printed proof.
-    pub fn rule(self) -> &'static str {
-        match self {
-            Self::Expand => "expand_distinct",
-            Self::Fold => "fold_definitions",
-            Self::Normalize => "normalize",
-            Self::Miniscope => "miniscope",
-            Self::Clausify => "clausify",
-        }
-    }
-
-    pub fn from_rule(rule: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|transformation| transformation.rule() == rule)
-    }
 }

@@ -47,6 +47,30 @@ impl Formula {
         self.operands().iter().for_each(|operand| operand.for_each_atom(visit));
     }
 
+    /// Its literals in reading order, if it is a universally quantified disjunction of them.
+    pub fn as_clause(&self) -> Option<Vec<(bool, &Atom)>> {
+        let mut literals = Vec::new();
+        self.add_disjuncts(true, &mut literals).then_some(literals)
+    }
+
+    fn add_disjuncts<'a>(&'a self, sign: bool, literals: &mut Vec<(bool, &'a Atom)>) -> bool {
+        match (self, sign) {
+            (Self::Constant(value), _) => *value != sign,
+            (Self::Atom(atom), _) => {
+                literals.push((sign, atom));
+                true
+            }
+            (Self::Not(operand), _) => operand.add_disjuncts(!sign, literals),
+            (Self::Implies(sides), true) => {
+                sides[0].add_disjuncts(false, literals) && sides[1].add_disjuncts(true, literals)
+            }
+            (Self::Or(_) | Self::ForAll(..), true) | (Self::And(_) | Self::Exists(..), false) => {
+                self.operands().iter().all(|operand| operand.add_disjuncts(sign, literals))
+            }
+            _ => false,
+        }
+    }
+
     pub fn operands_mut(&mut self) -> &mut [Formula] {
         match self {
             Self::Constant(_) | Self::Atom(_) => &mut [],

@@ -1,20 +1,25 @@
 //! Many-sorted first-order logic with equality: the vocabulary that every other module speaks.
 //!
-//! These are plain trees, easy to build and to check. The tableau compiles clauses into a flat
-//! form of its own.
+//! Terms and formulas are plain trees, easy to build and to check. None is much deeper than the
+//! input: the terms that a search builds live in a bank, and a derivation names the large ones.
 
+mod cancel;
 mod clause;
 mod derivation;
 mod formula;
-mod print;
+mod names;
 mod problem;
 mod signature;
+pub mod stack;
+mod status;
 mod term;
 
+pub use cancel::*;
 pub use clause::*;
 pub use derivation::*;
 pub use formula::*;
-pub use print::*;
+pub use names::*;
 pub use problem::*;
 pub use signature::*;
+pub use status::*;
 pub use term::*;

@@ -23,8 +23,19 @@ pub struct InputFormula {
     pub role: Role,
     /// Closed and well sorted. Its binders have distinct variables, numbered from 0.
     pub formula: Formula,
+    pub wording: Wording,
+}
+
+/// How the user wrote a formula. A proof quotes it so.
+#[derive(Clone, Debug)]
+pub struct Wording {
     /// The path of the file that states it.
     pub file: Arc<str>,
+    /// The keyword of its statement, such as `fof`.
+    pub language: &'static str,
+    pub text: Box<str>,
+    /// The name of each variable, by index, with spaces between.
+    pub variables: Box<str>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

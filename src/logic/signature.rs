@@ -3,6 +3,8 @@
 use std::ops::Index;
 use std::sync::Arc;
 
+use super::FreshNames;
+
 /// A sort of individuals. Every sort is inhabited.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Sort(pub u32);
@@ -102,6 +104,12 @@ impl Signature {
     pub fn add_symbol(&mut self, declaration: Declaration) -> Symbol {
         Arc::make_mut(&mut self.declarations).push(declaration);
         Symbol(self.declarations.len() as u32 - 1)
+    }
+
+    /// A supply of names that no sort or symbol has.
+    pub fn fresh_names(&self, prefix: &'static str) -> FreshNames {
+        let symbols = self.declarations.iter().map(|declaration| &*declaration.name);
+        FreshNames::avoiding(prefix, symbols.chain(self.sorts.iter().map(|sort| &*sort.0)))
     }
 
     pub fn sort_name(&self, sort: Sort) -> &str {

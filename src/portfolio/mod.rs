@@ -1,23 +1,19 @@
-//! Strategies, and the workers that run them in turns until one succeeds.
+//! Strategies, and the workers that run them in slices until one succeeds.
 
-mod agenda;
 mod attempt;
-mod board;
-mod engine;
-mod parameter;
+mod memory;
 mod predictor;
-mod room;
 mod run;
 mod schedule;
+mod scheduler;
+mod state;
 mod strategy;
 #[cfg(test)]
 mod tests;
 mod trace;
-mod workbench;
 
-pub use board::{Account, Effort};
-pub use run::{Finding, Limits, Report, Verdict, run};
+pub use run::{Found, Refusal, Settings, Verdict, run};
 pub use schedule::{Mode, Schedule};
+pub use state::{Effort, Totals};
 pub use strategy::{Strategy, StrategyError};
 pub use trace::{Ending, Trace};
-pub use workbench::{Material, Setting, Workbench};

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::trace::{BUCKETS, FIGURES, TRAITS, Traits, View};
-use crate::guidance::{FormatError, Reader};
+use crate::neural::{FormatError, Reader};
 
 const BUILT_IN: &[u8] = include_bytes!("../../weights/predictor.safetensors");
 const FORMAT: &str = "lazycop-predictor-1";
@@ -31,6 +31,8 @@ const HIDDEN: usize = 32;
 /// Work is shared in proportion to scores, so these bound how far a mistake can go.
 const LEAST_SCORE: f32 = 0.005;
 const MOST_SCORE: f32 = 1.0;
+/// For an engine that was not in the training data: what a new strategy is taken to have.
+pub const SCORE_OF_UNSEEN: f32 = 0.04;
 
 static PREDICTOR: LazyLock<Predictor> =
     LazyLock::new(|| Predictor::read(BUILT_IN).expect("the built-in predictor is whole"));

@@ -1,113 +1,139 @@
-//! The workers. Each takes turn after turn from the board, until there is a verdict.
+//! The workers. Each takes slice after slice, until there is an answer or a limit is reached.
+//!
+//! A strategy that runs out of memory, panics or offers a flawed proof ends alone.
 
 use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use super::Strategy;
-use super::agenda::Turn;
 use super::attempt::Attempt;
-use super::board::{Account, Board};
-use super::room::Room;
-use super::schedule::{Entrant, Schedule};
-use super::workbench::{Material, Workbench};
-use crate::guidance::Evaluator;
-use crate::logic::Instance;
-use crate::search::End;
-use crate::stack::STACK_BYTES;
-use crate::status::Status;
-use crate::tableau::{Action, ClauseId};
+use super::memory::Memory;
+use super::schedule::{Schedule, Slot};
+use super::scheduler::Slice;
+use super::state::{State, Totals};
+use super::trace::{Ending, Tracer};
+use crate::derive::Refutation;
+use crate::engine::{Context, Engine, Progress, Reason};
+use crate::logic::stack::STACK_BYTES;
+use crate::logic::{Cancel, Problem, Status};
+use crate::neural::Evaluator;
+use crate::preprocess::{Cache, Faithfulness, Prepared};
 
-/// Most problems are over sooner, and should pay for neither the network nor CUDA.
-const GUIDANCE_DELAY: Duration = Duration::from_millis(10);
-/// Likewise for more threads.
-const HELP_DELAY: Duration = Duration::from_millis(1);
-/// How long a verdict waits for the other workers. Preparing clauses can take them seconds.
-const PATIENCE: Duration = Duration::from_millis(10);
+/// Most problems are over sooner, and should not pay for more threads.
+const SPAWN_DELAY: Duration = Duration::from_millis(1);
+/// A longer run leaves so much to free that the answer should not wait for it.
+const SHORT_RUN: Duration = Duration::from_millis(20);
 
-pub struct Limits<'a> {
+#[derive(Default)]
+pub struct Settings {
     pub deadline: Option<Instant>,
-    pub bytes: usize,
+    pub max_bytes: Option<usize>,
     /// The size of the process's heap, if that is known. If not, only the searches' tables count.
     pub heap: Option<fn() -> usize>,
-    pub steps: Option<u64>,
+    pub max_steps: Option<u64>,
     pub cores: usize,
-    pub stop: &'a AtomicBool,
-    /// Counts the steps for an onlooker.
-    pub odometer: Option<&'a AtomicU64>,
-    /// Gets the report early, if a worker that cannot stop yet holds up a proof or a model.
-    pub hurry: Option<&'a (dyn Fn(Report) + Sync)>,
+    pub stop: Arc<AtomicBool>,
+    /// Counts the steps for the progress line.
+    pub step_counter: Option<Arc<AtomicU64>>,
+    pub seed: u64,
+    /// None if guidance is off.
+    pub evaluator: Option<Arc<Evaluator>>,
+    pub saves_traces: bool,
 }
 
-#[derive(Clone)]
-pub enum Verdict<'a> {
-    Refuted(Strategy, &'a Material, Finding),
-    /// A complete search has run out, so the clauses have a model.
-    Saturated,
+/// A refutation that is yet to be checked.
+pub struct Found<'a> {
+    pub refutation: Refutation,
+    pub prepared: &'a Prepared,
+    pub engine: &'a dyn Engine,
+}
+
+/// Why a refutation gave no proof.
+#[derive(Debug)]
+pub enum Refusal {
+    Cancelled,
+    /// What the checker said.
+    Flawed(String),
+}
+
+pub enum Verdict<P> {
+    Proved(Strategy, P),
+    /// A complete search has run out, so its clauses have a model.
+    Saturated(Faithfulness),
     Undecided(Status),
+    /// Undecided, after the checker has said this of a proof.
+    Flawed(String),
 }
 
-#[derive(Clone)]
-pub enum Finding {
-    Tableau { starts: Arc<[ClauseId]>, actions: Vec<Action> },
-    Instances(Vec<Instance>),
-}
+type Verify<'a, P> = &'a (dyn Fn(Found, &Cancel) -> Result<P, Refusal> + Sync);
 
-pub struct Report<'a> {
-    pub verdict: Verdict<'a>,
-    pub account: Account,
-    /// What takes long to free.
-    pub garbage: Vec<Box<dyn Send>>,
-}
-
-struct Run<'a, 'r> {
-    workbench: &'a Workbench<'a>,
-    entrants: &'r [Entrant],
+struct Run<'a, P> {
+    slots: Vec<Slot>,
     predicts: bool,
-    limits: &'r Limits<'r>,
-    room: Room,
-    evaluator: Option<&'r Evaluator>,
+    settings: &'a Settings,
+    verify: Verify<'a, P>,
+    cache: Cache<'a>,
+    memory: Memory,
+    /// Held for writing by a strategy that needs all the memory to start.
+    starting: RwLock<()>,
     began: Instant,
     steps: AtomicU64,
     /// How many shares of a complete search have run out. A split search is always alone in its
     /// schedule, so the shares of different searches are never added up.
-    exhausted_shares: AtomicUsize,
-    is_out_of_memory: AtomicBool,
-    panic: Mutex<Option<Box<dyn Any + Send>>>,
-    verdict: OnceLock<Verdict<'a>>,
-    board: Mutex<Board<'a>>,
-    worker_left: Condvar,
+    saturated_shares: AtomicUsize,
+    state: Mutex<State>,
+    faults: Mutex<Faults>,
+    answer: OnceLock<Verdict<P>>,
+    limit: OnceLock<Status>,
+    is_answered: Arc<AtomicBool>,
+    /// Set by an answer, the deadline or the caller. The step limit leaves a check to finish.
+    cancel: Cancel,
 }
 
-/// The first worker is the calling thread.
-pub fn run<'a>(
-    workbench: &'a Workbench,
-    schedule: Schedule,
-    limits: &Limits,
-    evaluator: Option<&Evaluator>,
-) -> Report<'a> {
-    let Schedule { entrants, agenda, predicts } = schedule;
+/// What has ended single strategies. It counts only if no other gives an answer.
+#[derive(Default)]
+struct Faults {
+    panic: Option<Box<dyn Any + Send>>,
+    flaw: Option<String>,
+    is_out_of_memory: bool,
+}
+
+/// The first worker is the calling thread. `verify` turns a refutation into a proof.
+pub fn run<P: Send + Sync>(
+    problem: &Problem,
+    Schedule { slots, scheduler, predicts }: Schedule,
+    settings: &Settings,
+    verify: Verify<P>,
+) -> (Verdict<P>, Totals) {
+    let &Settings { deadline, max_bytes, heap, cores, .. } = settings;
+    let is_answered = Arc::<AtomicBool>::default();
+    let flags = [is_answered.clone(), settings.stop.clone()];
     let run = Run {
-        workbench,
-        entrants: &entrants,
         predicts,
-        limits,
-        room: Room::new(limits.bytes, limits.heap, entrants.len(), limits.cores),
-        evaluator,
+        settings,
+        verify,
+        cache: Cache::new(problem),
+        memory: Memory::new(max_bytes.unwrap_or(usize::MAX), heap, slots.len(), cores),
+        starting: RwLock::default(),
         began: Instant::now(),
         steps: AtomicU64::new(0),
-        exhausted_shares: AtomicUsize::new(0),
-        is_out_of_memory: AtomicBool::new(false),
-        panic: Mutex::new(None),
-        verdict: OnceLock::new(),
-        board: Mutex::new(Board::new(&entrants, agenda)),
-        worker_left: Condvar::new(),
+        saturated_shares: AtomicUsize::new(0),
+        state: Mutex::new(State::new(&slots, scheduler)),
+        faults: Mutex::default(),
+        answer: OnceLock::new(),
+        limit: OnceLock::new(),
+        is_answered,
+        cancel: Cancel::default()
+            .or(move || flags.iter().any(|flag| flag.load(Relaxed)))
+            .or(move || deadline.is_some_and(|deadline| Instant::now() >= deadline)),
+        slots,
     };
     thread::scope(|scope| {
-        let mut helpers = 1..limits.cores.min(entrants.len());
+        let mut helpers = 1..cores.min(run.slots.len());
         run.work(&mut || {
             for _ in &mut helpers {
                 let builder = thread::Builder::new().name("search".into()).stack_size(STACK_BYTES);
@@ -117,166 +143,183 @@ pub fn run<'a>(
             }
         });
     });
-    run.into_report()
+    run.finish()
 }
 
-impl<'a> Run<'a, '_> {
-    fn work(&self, call_for_help: &mut dyn FnMut()) {
-        while let Some((turn, paused)) = self.take_turn() {
-            let entrant = self.entrants[turn.entrant];
-            if self.make_room() {
-                self.board().readmit_postponed();
-            } else if !self.workbench.has_material(&entrant.strategy) {
-                self.is_out_of_memory.store(true, Relaxed);
-                self.board().postpone(turn);
-                continue;
+impl<P> Run<'_, P> {
+    fn work(&self, spawn_workers: &mut dyn FnMut()) {
+        while !self.is_over(Instant::now()) {
+            let Some((slice, paused)) = lock(&self.state).take_slice() else { return };
+            let run = AssertUnwindSafe(|| self.run_slice(slice, paused, spawn_workers));
+            if let Err(panic) = panic::catch_unwind(run) {
+                lock(&self.faults).panic = Some(panic);
             }
-            let played = panic::catch_unwind(AssertUnwindSafe(|| {
-                let begin = || Box::new(Attempt::new(self.workbench, entrant, self.room.share()));
-                let mut attempt = paused.unwrap_or_else(begin);
-                let result = self.play(&mut attempt, turn.until, call_for_help);
-                (result.map(|()| attempt.standing(self.predicts)), attempt)
-            }));
-            match played {
-                Ok((Ok(standing), attempt)) => self.board().pause(turn, attempt, standing),
-                Ok((Err(end), attempt)) => self.conclude(turn, attempt, end),
-                Err(panic) => {
-                    *self.panic.lock().expect("storing does not panic") = Some(panic);
-                    self.board().end(turn);
+        }
+    }
+
+    fn run_slice(&self, slice: Slice, paused: Option<Attempt>, spawn_workers: &mut dyn FnMut()) {
+        let slot = self.slots[slice.slot];
+        let Some(mut attempt) = paused.or_else(|| self.start(slot)) else { return };
+        self.evict_while(|state| self.memory.is_short(state.paused_bytes()));
+        let ending = match self.advance(&mut attempt, slice.until, spawn_workers) {
+            Progress::Paused => {
+                let priority = attempt.priority(self.predicts);
+                return lock(&self.state).pause(slice, attempt, priority);
+            }
+            Progress::Refuted(refutation) => self.prove(slot.strategy, &attempt, *refutation),
+            Progress::Saturated => {
+                let faithfulness = attempt.prepared.faithfulness;
+                if faithfulness != Faithfulness::Weakened
+                    && self.saturated_shares.fetch_add(1, Relaxed) + 1 == slot.share.count
+                {
+                    self.answer(Verdict::Saturated(faithfulness));
                 }
+                Ending::Failed
             }
-        }
-        self.worker_left.notify_all();
-    }
-
-    /// Looks for a verdict under the lock, so that no turn begins behind the back of `answer`.
-    fn take_turn(&self) -> Option<(Turn, Option<Box<Attempt<'a>>>)> {
-        let mut board = self.board();
-        self.verdict.get().is_none().then(|| board.take_turn())?
-    }
-
-    /// Drops paused attempts until the rest fit, and returns whether they do.
-    fn make_room(&self) -> bool {
-        loop {
-            let mut board = self.board();
-            if !self.room.is_short(board.paused_bytes()) {
-                return true;
+            Progress::GaveUp(reason) => {
+                log::debug!("{} gives up: {reason:?}", slot.strategy);
+                lock(&self.faults).is_out_of_memory |= reason == Reason::OutOfMemory;
+                Ending::Failed
             }
-            let Some(_attempt) = board.evict() else { return false };
-            // The other workers need not wait while that is freed.
-            drop(board);
+        };
+        lock(&self.state).count(slice.slot, &attempt, ending);
+        if self.is_answered.load(Relaxed) {
+            self.free(attempt);
         }
     }
 
-    fn play(
+    /// If memory is short, it tries once more with every paused strategy gone.
+    fn start(&self, slot: Slot) -> Option<Attempt> {
+        let beside_others = self.starting.read();
+        if let Some(attempt) = self.try_start(slot) {
+            return Some(attempt);
+        }
+        drop(beside_others);
+        let _alone = self.starting.write();
+        self.evict_while(|_| !self.cancel.is_set());
+        let attempt = self.try_start(slot);
+        if attempt.is_none() && !self.is_over(Instant::now()) {
+            log::debug!("{} has no room to start", slot.strategy);
+            lock(&self.faults).is_out_of_memory = true;
+        }
+        attempt
+    }
+
+    fn try_start(&self, Slot { strategy, share }: Slot) -> Option<Attempt> {
+        let (&Settings { seed, saves_traces, .. }, memory) = (self.settings, self.memory);
+        let (tracer, evaluator) = (Tracer::new(saves_traces), self.settings.evaluator.clone());
+        let cancel = self.cancel.or(move || memory.is_full());
+        let prepared = self
+            .cache
+            .prepared(strategy.form, strategy.recipe, evaluator.as_deref(), &cancel)
+            .ok()?;
+        let max_bytes = memory.budget(prepared.size).filter(|_| !self.cancel.is_set())?;
+        let context = Context { prepared, max_bytes, seed, share, evaluator, cancel };
+        Some(Attempt::new(strategy, context, tracer))
+    }
+
+    /// The other workers need not wait while an attempt is freed.
+    fn evict_while(&self, is_short: impl Fn(&State) -> bool) {
+        let evict = |mut state: MutexGuard<State>| is_short(&state).then(|| state.evict())?;
+        while evict(lock(&self.state)).is_some() {}
+    }
+
+    fn advance(
         &self,
         attempt: &mut Attempt,
         until: u64,
-        call_for_help: &mut dyn FnMut(),
-    ) -> Result<(), End> {
+        spawn_workers: &mut dyn FnMut(),
+    ) -> Progress {
         let until = until.max(attempt.least_work());
-        while attempt.counters().work < until && self.verdict.get().is_none() {
-            let now = Instant::now();
-            let steps_left = self
-                .limits
-                .steps
-                .map_or(u64::MAX, |it| it.saturating_sub(self.steps.load(Relaxed)));
-            if let Some(status) = self.reached_limit(steps_left, now) {
-                self.decide(Verdict::Undecided(status));
-                break;
+        loop {
+            let (before, now) = (attempt.engine.counters(), Instant::now());
+            if before.work >= until || self.is_over(now) {
+                return Progress::Paused;
+            } else if now >= self.began + SPAWN_DELAY {
+                spawn_workers();
             }
-            if now >= self.began + HELP_DELAY {
-                call_for_help();
-            }
-            let before = attempt.counters().steps;
-            let result = attempt.advance(steps_left);
-            self.count_steps(attempt.counters().steps - before);
-            let is_guided = result.is_ok() && now >= self.began + GUIDANCE_DELAY;
-            if let Some(evaluator) = self.evaluator.filter(|_| is_guided) {
-                attempt.consult(evaluator);
-            }
+            let progress = attempt.advance(self.steps_left().max(1));
+            self.count_steps(attempt.engine.counters().steps - before.steps);
             attempt.report(now.elapsed());
-            result?;
+            if !matches!(progress, Progress::Paused) {
+                return progress;
+            }
         }
-        Ok(())
+    }
+
+    fn prove(&self, strategy: Strategy, attempt: &Attempt, refutation: Refutation) -> Ending {
+        let found = Found { refutation, prepared: &attempt.prepared, engine: &*attempt.engine };
+        match (self.verify)(found, &self.cancel) {
+            Ok(proof) => self.answer(Verdict::Proved(strategy, proof)),
+            Err(Refusal::Cancelled) => {}
+            Err(Refusal::Flawed(flaw)) => {
+                log::warn!("the checker rejected a proof by `{strategy}`, which is a bug: {flaw}");
+                lock(&self.faults).flaw = Some(flaw);
+                return Ending::Failed;
+            }
+        }
+        Ending::Proved
+    }
+
+    /// The first answer stands.
+    fn answer(&self, verdict: Verdict<P>) {
+        _ = self.answer.set(verdict);
+        self.is_answered.store(true, Relaxed);
+    }
+
+    fn steps_left(&self) -> u64 {
+        self.settings.max_steps.map_or(u64::MAX, |it| it.saturating_sub(self.steps.load(Relaxed)))
     }
 
     /// Shared counters are touched only if something reads them.
     fn count_steps(&self, steps: u64) {
-        let for_limit = self.limits.steps.map(|_| &self.steps);
-        for counter in for_limit.into_iter().chain(self.limits.odometer) {
+        let for_limit = self.settings.max_steps.map(|_| &self.steps);
+        for counter in for_limit.into_iter().chain(self.settings.step_counter.as_deref()) {
             counter.fetch_add(steps, Relaxed);
         }
     }
 
-    fn reached_limit(&self, steps_left: u64, now: Instant) -> Option<Status> {
-        if steps_left == 0 {
-            Some(Status::ResourceOut)
-        } else if self.limits.deadline.is_some_and(|deadline| now >= deadline) {
-            Some(Status::Timeout)
-        } else if self.evaluator.is_some_and(Evaluator::lacks_demanded_gpu) {
-            Some(Status::OSError)
-        } else {
-            self.limits.stop.load(Relaxed).then_some(Status::User)
+    /// Notes the first limit that is reached.
+    fn is_over(&self, now: Instant) -> bool {
+        let Settings { deadline, evaluator, stop, .. } = self.settings;
+        let limits = [
+            (self.steps_left() == 0, Status::ResourceOut),
+            (deadline.is_some_and(|deadline| now >= deadline), Status::Timeout),
+            (evaluator.as_deref().is_some_and(Evaluator::lacks_demanded_gpu), Status::OSError),
+            (stop.load(Relaxed), Status::User),
+        ];
+        if let Some((_, status)) = limits.into_iter().find(|it| it.0) {
+            _ = self.limit.set(status);
+        }
+        self.limit.get().is_some() || self.is_answered.load(Relaxed)
+    }
+
+    fn free(&self, garbage: impl Send + 'static) {
+        if self.began.elapsed() > SHORT_RUN {
+            _ = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || drop(garbage));
         }
     }
 
-    fn conclude(&self, turn: Turn, attempt: Box<Attempt<'a>>, end: End) {
-        let Entrant { strategy, share } = self.entrants[turn.entrant];
-        let finding = match end {
-            End::Closed(actions) => Finding::Tableau { starts: attempt.starts().clone(), actions },
-            End::Refuted(instances) => Finding::Instances(instances),
-            End::Exhausted | End::OutOfMemory => {
-                self.is_out_of_memory.fetch_or(end == End::OutOfMemory, Relaxed);
-                self.board().fail(turn, &attempt);
-                if end == End::Exhausted
-                    && attempt.is_complete()
-                    && self.exhausted_shares.fetch_add(1, Relaxed) + 1 == share.count
-                {
-                    self.answer(Verdict::Saturated);
-                }
-                return;
-            }
-        };
-        let verdict = Verdict::Refuted(strategy, attempt.material, finding);
-        self.board().win(turn, attempt);
-        self.answer(verdict);
-    }
-
-    /// The first verdict stands. Returns whether this is it.
-    fn decide(&self, verdict: Verdict<'a>) -> bool {
-        let is_first = self.verdict.set(verdict).is_ok();
-        self.workbench.setting.allowance.withdraw();
-        is_first
-    }
-
-    fn answer(&self, verdict: Verdict<'a>) {
-        let (true, Some(hurry)) = (self.decide(verdict), self.limits.hurry) else { return };
-        let is_busy = |board: &mut Board| board.is_any_running();
-        let waited = self.worker_left.wait_timeout_while(self.board(), PATIENCE, is_busy);
-        let (board, wait) = waited.expect("no worker panics while it holds the board");
-        if wait.timed_out() {
-            let account = board.account();
-            drop(board);
-            hurry(Report { verdict: self.verdict.wait().clone(), account, garbage: Vec::new() });
-        }
-    }
-
-    fn board(&self) -> MutexGuard<'_, Board<'a>> {
-        self.board.lock().expect("no worker panics while it holds the board")
-    }
-
-    fn into_report(self) -> Report<'a> {
-        let board = self.board.into_inner().expect("no worker panicked");
-        let panic = self.panic.into_inner().expect("storing does not panic");
-        let verdict = self.verdict.into_inner().unwrap_or_else(|| {
-            let is_out_of_memory = self.is_out_of_memory.into_inner();
-            Verdict::Undecided(if is_out_of_memory { Status::MemoryOut } else { Status::GaveUp })
-        });
+    fn finish(mut self) -> (Verdict<P>, Totals) {
+        let (totals, attempts) = lock(&self.state).finish();
+        self.free(attempts);
+        let Faults { panic, flaw, is_out_of_memory } = std::mem::take(&mut *lock(&self.faults));
         // Another strategy's answer stands, but a bug must not pass for a limit.
-        if let (Verdict::Undecided(_), Some(panic)) = (&verdict, panic) {
-            panic::resume_unwind(panic);
-        }
-        Report { verdict, account: board.account(), garbage: board.into_garbage() }
+        let verdict = match (self.answer.take(), panic, flaw) {
+            (Some(answer), ..) => answer,
+            (None, Some(panic), _) => panic::resume_unwind(panic),
+            (None, None, Some(flaw)) => Verdict::Flawed(flaw),
+            (None, None, None) => Verdict::Undecided(match self.limit.take() {
+                Some(status) => status,
+                None if is_out_of_memory => Status::MemoryOut,
+                None => Status::GaveUp,
+            }),
+        };
+        (verdict, totals)
     }
+}
+
+/// A strategy that panics must not take the others with it.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,18 +1,15 @@
-//! Which strategies run, and by what rule they take turns.
+//! Which strategies run, and by what rule they take slices.
 
-use super::agenda::{Agenda, Turn};
-use super::strategy::{Engine, Strategy};
-use crate::search::Share;
+use super::Strategy;
+use super::scheduler::Scheduler;
+use crate::engine::Share;
 
-/// One line for each turn: the strategy's total work at its end, and the strategy.
-const GUIDED: &str = include_str!("guided.txt");
-const UNGUIDED: &str = include_str!("unguided.txt");
 /// One line for each strategy, in the order of their starts.
 const POOL: &str = include_str!("pool.txt");
 
-/// The work in the first turn of a strategy that runs alone. Its turns end only so that its shares
-/// can take turns, should a thread not start.
-const LONE_FIRST_TURN: u64 = 1 << 20;
+/// The work in a first slice, where slices double. A strategy that runs alone has them only so that
+/// its shares can alternate, should a thread not start.
+const FIRST_SLICE: u64 = 1 << 20;
 
 /// How the portfolio shares its time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,88 +19,49 @@ pub enum Mode {
     Predicted,
     /// Equally among the strategies that have started.
     RoundRobin,
-    /// By a fitted list of turns.
+    /// In the order of the pool, with slices that double on each pass.
     Sequential,
 }
 
 /// A strategy's place in a run.
 #[derive(Clone, Copy)]
-pub struct Entrant {
+pub struct Slot {
     pub strategy: Strategy,
     pub share: Share,
 }
 
 pub struct Schedule {
-    pub(super) entrants: Vec<Entrant>,
-    pub(super) agenda: Agenda,
+    pub(super) slots: Vec<Slot>,
+    pub(super) scheduler: Scheduler,
     pub(super) predicts: bool,
 }
 
 impl Schedule {
     /// The figures are those that `benches/portfolio/tune.py` finds best.
     pub fn built_in(mode: Mode, is_guided: bool) -> Self {
-        let (new_score, decay) = match mode {
-            Mode::Predicted => (0.04, 0.8),
-            Mode::RoundRobin => (0.15, 0.9),
-            Mode::Sequential => return Self::listed(if is_guided { GUIDED } else { UNGUIDED }),
-        };
-        let entrants: Vec<_> = Self::all_strategies()
-            .map(|strategy| Entrant { strategy, share: Share::WHOLE })
+        let slots: Vec<_> = Self::all_strategies()
+            .map(|strategy| Slot { strategy, share: Share::WHOLE })
             .filter(|it| is_guided || it.strategy.recipe.premises.is_none())
             .collect();
-        let agenda = Agenda::ranked(entrants.len(), new_score, decay);
-        Self { entrants, agenda, predicts: mode == Mode::Predicted }
+        let scheduler = match mode {
+            Mode::Predicted => Scheduler::ranked(slots.len(), 0.04, 0.8),
+            Mode::RoundRobin => Scheduler::ranked(slots.len(), 0.15, 0.9),
+            Mode::Sequential => Scheduler::doubling(slots.len(), FIRST_SLICE),
+        };
+        Self { slots, scheduler, predicts: mode == Mode::Predicted }
     }
 
     /// Those of every built-in schedule.
     pub fn all_strategies() -> impl Iterator<Item = Strategy> {
-        lines(POOL).map(parse)
+        let lines = POOL.lines().filter(|line| !line.starts_with('#'));
+        lines.map(|line| line.parse().expect("a valid strategy"))
     }
 
-    fn listed(text: &str) -> Self {
-        Self::of_turns(lines(text).map(|line| {
-            let (until, strategy) = line.split_once(' ').expect("a turn has two fields");
-            (until.parse().expect("work is a number"), parse(strategy))
-        }))
-    }
-
-    pub(super) fn of_turns(turns: impl IntoIterator<Item = (u64, Strategy)>) -> Self {
-        let mut entrants: Vec<Entrant> = Vec::new();
-        let turn = |(until, strategy)| {
-            let known = entrants.iter().position(|entrant| entrant.strategy == strategy);
-            let entrant = known.unwrap_or_else(|| {
-                entrants.push(Entrant { strategy, share: Share::WHOLE });
-                entrants.len() - 1
-            });
-            Turn { entrant, until }
-        };
-        let agenda = Agenda::Listed(turns.into_iter().map(turn).collect());
-        Self { entrants, agenda, predicts: false }
-    }
-
-    /// A best-first search is split among the cores. The other engines use one.
+    /// It is split among the cores if it can be.
     pub fn alone(strategy: Strategy, cores: usize) -> Self {
-        let count = if strategy.engine == Engine::BestFirst { cores } else { 1 };
-        let entrant = |index| Entrant { strategy, share: Share { index, count } };
-        Self {
-            entrants: (0..count).map(entrant).collect(),
-            agenda: Agenda::Listed(
-                (0..count).map(|entrant| Turn { entrant, until: LONE_FIRST_TURN }).collect(),
-            ),
-            predicts: false,
-        }
+        let count = if strategy.splits() { cores } else { 1 };
+        let slots = (0..count).map(|index| Slot { strategy, share: Share { index, count } });
+        let scheduler = Scheduler::doubling(count, FIRST_SLICE);
+        Self { slots: slots.collect(), scheduler, predicts: false }
     }
-
-    /// In the order of their first turns.
-    pub fn strategies(&self) -> impl Iterator<Item = Strategy> {
-        self.entrants.iter().map(|entrant| entrant.strategy)
-    }
-}
-
-fn lines(text: &str) -> impl Iterator<Item = &str> {
-    text.lines().filter(|line| !line.starts_with('#'))
-}
-
-fn parse(strategy: &str) -> Strategy {
-    strategy.parse().expect("a valid strategy")
 }

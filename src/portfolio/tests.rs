@@ -1,15 +1,13 @@
-use std::panic;
-use std::sync::Barrier;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread;
 
 use fastrand::Rng;
 
-use super::strategy::Engine;
+use super::schedule::Slot;
+use super::scheduler::Scheduler;
 use super::*;
-use crate::guidance::{Allowance, Model};
-use crate::search::Cuts;
-use crate::tableau::Layout;
+use crate::engine::Share;
+use crate::logic::{Cancel, Status};
 use crate::testing::{problem, seeds, strategy_text};
 
 const MODES: [Mode; 3] = [Mode::Predicted, Mode::RoundRobin, Mode::Sequential];
@@ -47,123 +45,123 @@ fn a_bad_strategy_names_the_fault() {
 }
 
 #[test]
-fn the_portfolio_has_a_guided_strategy_and_a_complete_one() {
-    let is_complete = |it: Strategy| {
-        let drops_premises = it.recipe.sine.is_some() || it.recipe.premises.is_some();
-        it.engine == Engine::DepthFirst && it.cuts == Cuts::default() && !drops_premises
-    };
-    for schedule in
-        MODES.into_iter().flat_map(|mode| [true, false].map(|it| Schedule::built_in(mode, it)))
-    {
-        assert!(
-            schedule.strategies().all(|it| Schedule::all_strategies().any(|known| known == it))
-        );
-        assert!(schedule.strategies().any(|it| it.engine == Engine::BestFirst));
-        assert!(schedule.strategies().any(is_complete));
+fn every_schedule_has_the_lazy_engine_and_a_complete_strategy() {
+    for (mode, is_guided) in MODES.into_iter().flat_map(|mode| [(mode, true), (mode, false)]) {
+        let slots = Schedule::built_in(mode, is_guided).slots;
+        assert!(slots.iter().any(|it| it.strategy.engine.options().name() == "lazy"));
+        assert!(slots.iter().any(|it| it.strategy == strategy("depth,cuts=none")));
     }
 }
+
+/// Runs the strategies in turn on the decoy, with slices of this much work at first.
+fn run_on_decoy(
+    strategies: &[&str],
+    work: u64,
+    settings: Settings,
+    verify: &(dyn Fn(Found, &Cancel) -> Result<(), Refusal> + Sync),
+) -> Verdict<()> {
+    let slot = |text: &&str| Slot { strategy: strategy(text), share: Share::WHOLE };
+    let (slots, scheduler) =
+        (strategies.iter().map(slot), Scheduler::doubling(strategies.len(), work));
+    let schedule = Schedule { slots: slots.collect(), scheduler, predicts: false };
+    run(&problem(DECOY), schedule, &Settings { cores: settings.cores.max(1), ..settings }, verify).0
+}
+
+#[track_caller]
+fn assert_won_by(verdict: Verdict<()>, winner: &str) {
+    assert!(matches!(verdict, Verdict::Proved(found, ()) if found == strategy(winner)));
+}
+
+fn accept(_: Found, _: &Cancel) -> Result<(), Refusal> {
+    Ok(())
+}
+
+/// Meets the refutations of `ground` with `fault`, and accepts those from unfolded clauses.
+fn unless_ground(
+    fault: fn(&Cancel) -> Refusal,
+) -> impl Fn(Found, &Cancel) -> Result<(), Refusal> + Sync {
+    move |found, cancel| if found.prepared.recipe.unfold { Ok(()) } else { Err(fault(cancel)) }
+}
+
+const ENDLESS: &str = "depth,cuts=none";
+/// Completion refutes the decoy.
+const SOUND: &str = "depth,lemmas=1";
 
 #[test]
 fn the_first_proof_stops_every_core() {
-    let problem = problem(DECOY);
-    // The first never ends, so the second runs only on another core.
-    let [endless, quick] = ["depth,cuts=none", "ground"].map(strategy);
-    let setting = Setting::default();
-    let workbench = Workbench::new(&problem, [endless, quick].into_iter(), setting);
-    let schedule = Schedule::of_turns([(u64::MAX, endless), (u64::MAX, quick)]);
-    let verdict = run(&workbench, schedule, &unlimited(2), None).verdict;
-    assert!(matches!(verdict, Verdict::Refuted(winner, ..) if winner == quick));
+    let settings = Settings { cores: 2, ..Settings::default() };
+    assert_won_by(run_on_decoy(&[ENDLESS, "ground"], u64::MAX, settings, &accept), "ground");
 }
 
 #[test]
-fn a_proof_does_not_wait_for_clauses_that_another_core_prepares() {
-    let problem = problem(DECOY);
-    let strategies @ [_, stuck, quick] =
-        ["depth,cuts=none", "depth,miniscope=off", "ground"].map(strategy);
-    let workbench = Workbench::new(&problem, strategies.into_iter(), Setting::default());
-    let (gate, early) = (Barrier::new(2), std::sync::OnceLock::new());
-    let hurry = |report: Report| {
-        let is_proved = matches!(report.verdict, Verdict::Refuted(winner, ..) if winner == quick);
-        early.set((is_proved, report.account.efforts[1].time.is_zero())).unwrap();
-        gate.wait();
+fn a_proof_cancels_the_check_on_another_core() {
+    static IS_CHECKING: AtomicUsize = AtomicUsize::new(0);
+    let verify = |_: Found, cancel: &Cancel| {
+        let is_first = IS_CHECKING.fetch_add(1, Relaxed) == 0;
+        while is_first && !cancel.is_set() {
+            thread::yield_now();
+        }
+        if is_first { Err(Refusal::Cancelled) } else { Ok(()) }
     };
-    thread::scope(|scope| {
-        // Keeps the second strategy from its clauses until the report has come.
-        let blocker = scope.spawn(|| {
-            workbench.material_slot(&stuck).get_or_init(|| {
-                gate.wait();
-                gate.wait();
-                panic::resume_unwind(Box::new(()))
-            });
-        });
-        gate.wait();
-        let schedule = Schedule::of_turns(strategies.map(|it| (u64::MAX, it)));
-        run(&workbench, schedule, &Limits { hurry: Some(&hurry), ..unlimited(3) }, None);
-        blocker.join().unwrap_err();
-    });
-    assert_eq!(early.get(), Some(&(true, false)));
+    let settings = Settings { cores: 3, ..Settings::default() };
+    let verdict = run_on_decoy(&[ENDLESS, "ground", SOUND], u64::MAX, settings, &verify);
+    assert!(matches!(verdict, Verdict::Proved(..)));
 }
 
 #[test]
-fn a_strategy_that_found_no_room_runs_once_there_is_some() {
-    // Full at the second turn, both before and after the first strategy is dropped.
+fn a_strategy_that_cannot_start_ends_alone() {
+    // Full while the first strategy makes both its tries.
     fn heap() -> usize {
         static LOOKS: AtomicUsize = AtomicUsize::new(0);
-        if matches!(LOOKS.fetch_add(1, Relaxed), 2 | 3) { usize::MAX } else { 0 }
+        if matches!(LOOKS.fetch_add(1, Relaxed), 1 | 2) { usize::MAX } else { 0 }
     }
-    let problem = problem(DECOY);
-    let strategies @ [_, quick] = ["depth,cuts=none", "ground,miniscope=off"].map(strategy);
-    let workbench = Workbench::new(&problem, strategies.into_iter(), Setting::default());
-    let schedule = Schedule::of_turns(strategies.map(|it| (1000, it)));
-    let limits = Limits { heap: Some(heap), steps: Some(100_000), ..unlimited(1) };
-    let verdict = run(&workbench, schedule, &limits, None).verdict;
-    assert!(matches!(verdict, Verdict::Refuted(winner, ..) if winner == quick));
+    let settings = Settings { heap: Some(heap), max_bytes: Some(1 << 30), ..Settings::default() };
+    assert_won_by(run_on_decoy(&["ground", SOUND], 1000, settings, &accept), SOUND);
 }
 
 #[test]
-fn no_pass_over_the_clauses_outlives_the_verdict() {
-    let (problem, quick) = (problem("fof(a,axiom,p). fof(g,conjecture,p)."), strategy("ground"));
-    let (model, allowance) = (Some(Model::default()), Allowance::new(usize::MAX));
-    let setting = Setting { model, allowance, ..Setting::default() };
-    let workbench = Workbench::new(&problem, [quick].into_iter(), setting);
-    let material = workbench.material(&quick);
-    let pass = || workbench.step_logits(material, &Layout::new(&material.matrix));
-    assert!(pass().is_some());
-    run(&workbench, Schedule::alone(quick, 1), &unlimited(1), None);
-    assert_eq!(pass(), None);
+fn a_run_in_which_none_can_start_is_out_of_memory() {
+    let settings = Settings { heap: Some(|| 0), max_bytes: Some(100), ..Settings::default() };
+    let verdict = run_on_decoy(&["ground", SOUND], 1000, settings, &accept);
+    assert!(matches!(verdict, Verdict::Undecided(Status::MemoryOut)));
 }
 
-fn unlimited(cores: usize) -> Limits<'static> {
-    static NEVER: AtomicBool = AtomicBool::new(false);
-    Limits {
-        deadline: None,
-        bytes: usize::MAX,
-        heap: None,
-        steps: None,
-        cores,
-        stop: &NEVER,
-        odometer: None,
-        hurry: None,
+#[test]
+fn a_flawed_proof_or_a_panic_leaves_the_others_running() {
+    for fault in [|_: &Cancel| Refusal::Flawed("no".into()), |_: &Cancel| panic!("broken")] {
+        let verify = unless_ground(fault);
+        assert_won_by(
+            run_on_decoy(&["ground", SOUND], u64::MAX, Settings::default(), &verify),
+            SOUND,
+        );
     }
 }
 
-#[test]
-fn a_panic_in_one_strategy_leaves_the_others_running() {
-    let problem = problem("fof(a,axiom,p). fof(g,conjecture,p).");
-    let [broken, sound] = ["lazy,sine=1:1", "depth"].map(strategy);
-    // The first panics, since the workbench was not made for it.
-    let workbench = Workbench::new(&problem, [sound].into_iter(), Setting::default());
-    let schedule = Schedule::of_turns([(1000, broken), (1000, sound)]);
-    let verdict = run(&workbench, schedule, &unlimited(1), None).verdict;
-    assert!(matches!(verdict, Verdict::Refuted(winner, ..) if winner == sound));
+fn run_to_a_limit_after(fault: fn(&Cancel) -> Refusal) -> Verdict<()> {
+    let settings = Settings { max_steps: Some(1000), ..Settings::default() };
+    run_on_decoy(&["ground", ENDLESS], u64::MAX, settings, &unless_ground(fault))
 }
 
 #[test]
-#[should_panic(expected = "the workbench was made for this strategy")]
+fn a_limit_does_not_hide_a_flawed_proof() {
+    let verdict = run_to_a_limit_after(|_| Refusal::Flawed("no".into()));
+    assert!(matches!(verdict, Verdict::Flawed(flaw) if flaw == "no"));
+}
+
+#[test]
+#[should_panic(expected = "broken")]
 fn a_limit_does_not_hide_a_panic() {
-    let problem = problem("fof(a,axiom,p). fof(g,conjecture,p).");
-    let [broken, sound] = ["lazy,sine=1:1", "depth"].map(strategy);
-    let workbench = Workbench::new(&problem, [sound].into_iter(), Setting::default());
-    let schedule = Schedule::of_turns([(1000, broken), (1000, sound)]);
-    run(&workbench, schedule, &Limits { steps: Some(0), ..unlimited(1) }, None);
+    run_to_a_limit_after(|_| panic!("broken"));
+}
+
+#[test]
+fn a_check_that_is_stopped_gives_no_answer() {
+    let settings = Settings::default();
+    let stop = settings.stop.clone();
+    let verify = move |_: Found, cancel: &Cancel| {
+        stop.store(true, Relaxed);
+        cancel.check().map_err(|_| Refusal::Cancelled)
+    };
+    let verdict = run_on_decoy(&["ground"], u64::MAX, settings, &verify);
+    assert!(matches!(verdict, Verdict::Undecided(Status::User)));
 }

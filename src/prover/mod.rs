@@ -1,7 +1,9 @@
 //! From a problem to its status: clausify, search, check.
 
-mod lessons;
+mod examples;
 mod picture;
+mod proof;
+mod saved;
 mod statistics;
 #[cfg(test)]
 mod tests;
@@ -9,23 +11,21 @@ mod tests;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
+pub use proof::Proof;
+#[cfg(test)]
+pub use proof::tests::try_to_prove;
+pub use saved::{Rejection, check_saved};
 pub use statistics::Statistics;
 
-use lessons::{Closed, Core};
-
-use crate::guidance::{Allowance, Evaluator, Guidance, Model};
-use crate::logic::Problem;
+use crate::logic::{Cancel, Problem, Status, stack};
+use crate::neural::{Evaluator, Guidance, Networks};
 use crate::portfolio::{
-    self, Account, Finding, Limits, Material, Mode, Report, Schedule, Setting, Strategy, Trace,
-    Verdict, Workbench,
+    self, Found, Mode, Refusal, Schedule, Settings, Strategy, Totals, Trace, Verdict,
 };
-use crate::proof::{self, Proof};
-use crate::stack;
-use crate::status::Status;
-use crate::tableau::Tableau;
+use crate::preprocess::Faithfulness;
+use examples::Core;
 
 /// How to prove, and for how long. The default has no limits.
 #[derive(Clone, Default)]
@@ -48,21 +48,34 @@ pub struct Options {
     /// Set from another thread to end the search, with [`Status::User`].
     pub stop: Arc<AtomicBool>,
     pub(crate) mode: Mode,
-    pub(crate) model: Model,
+    pub(crate) networks: Networks,
     /// Tells the size of the process's heap.
     pub(crate) heap: Option<fn() -> usize>,
     /// Counts the steps as they are taken.
-    pub(crate) odometer: Option<Arc<AtomicU64>>,
+    pub(crate) step_counter: Option<Arc<AtomicU64>>,
     pub(crate) draw_proof: bool,
     pub(crate) saves_traces: bool,
+    pub(crate) saves_examples: bool,
 }
 
 impl Options {
-    fn setting(&self) -> Setting {
-        Setting {
+    fn evaluator(&self) -> Option<Arc<Evaluator>> {
+        let max_pass_bytes = self.memory_limit.map_or(usize::MAX, |bytes| bytes / 4);
+        let evaluator = || Evaluator::new(self.guidance, self.networks.clone(), max_pass_bytes);
+        (self.guidance != Guidance::Off).then(|| Arc::new(evaluator()))
+    }
+
+    fn settings(&self) -> Settings {
+        Settings {
+            deadline: self.deadline,
+            max_bytes: self.memory_limit,
+            heap: self.heap,
+            max_steps: self.step_limit,
+            cores: self.cores.map_or(1, NonZeroUsize::get),
+            stop: self.stop.clone(),
+            step_counter: self.step_counter.clone(),
             seed: self.seed,
-            model: (self.guidance != Guidance::Off).then(|| self.model.clone()),
-            allowance: Allowance::new(self.memory_limit.map_or(usize::MAX, |bytes| bytes / 4)),
+            evaluator: self.evaluator(),
             saves_traces: self.saves_traces,
         }
     }
@@ -76,7 +89,7 @@ pub struct Outcome {
     pub proof: Option<Proof>,
     /// What the search did.
     pub statistics: Statistics,
-    /// The clauses that the proof used.
+    /// The clauses that the proof used, if examples are saved.
     pub(crate) core: Option<Core>,
     /// The proof in Graphviz syntax, if it was asked for.
     pub(crate) picture: Option<String>,
@@ -90,126 +103,75 @@ pub enum ProveError {
     /// [`Guidance::Cuda`] was asked for, and no GPU would start.
     #[error("{0}")]
     Gpu(String),
-    /// The checker rejected what the search found, which is a bug in lazycop.
+    /// The checker rejected what a strategy found, which is a bug in lazycop, and no other gave
+    /// an answer.
     #[error("the checker rejected a proof: {0}")]
     Flaw(String),
 }
 
 /// Searches for a proof, and checks it. The first search thread is the calling one.
 ///
-/// Limits are looked at between search steps. Clausification and checking run to their end.
+/// Clausification, search and checking all heed the deadline and [`Options::stop`].
 pub fn prove(problem: &Problem, options: &Options) -> Result<Outcome, ProveError> {
-    stack::with_room(|| prove_in_place(problem, options, None))
+    let (began, settings) = (Instant::now(), options.settings());
+    let schedule = match options.strategy {
+        Some(strategy) => Schedule::alone(strategy, settings.cores),
+        None => Schedule::built_in(options.mode, settings.evaluator.is_some()),
+    };
+    let verify = |found: Found, cancel: &Cancel| Proved::new(problem, found, options, cancel);
+    let (verdict, totals) =
+        stack::with_room(|| portfolio::run(problem, schedule, &settings, &verify));
+
+    let (Totals { counters, clauses, efforts, traces }, evaluator) = (totals, settings.evaluator);
+    let (backend, search_time) =
+        (evaluator.as_deref().and_then(Evaluator::backend), began.elapsed());
+    let statistics =
+        Statistics { clauses, counters, efforts, backend, search_time, ..Statistics::default() };
+    // Whether a demand for the GPU fails must not depend on how quick the search was.
+    evaluator.as_deref().map_or(Ok(()), Evaluator::await_gpu).map_err(ProveError::Gpu)?;
+
+    let status = status(problem, &verdict)?;
+    let Verdict::Proved(winner, Proved { proof, instances, core, picture }) = verdict else {
+        return Ok(Outcome { status, proof: None, statistics, core: None, picture: None, traces });
+    };
+    let statistics = Statistics { winner: Some(winner), proof_instances: instances, ..statistics };
+    Ok(Outcome { status, proof: Some(proof), statistics, core, picture, traces })
 }
 
-/// Takes the answer early, if another thread's long step would hold it up.
-pub(crate) type Hurry<'a> = &'a (dyn Fn(Result<Outcome, ProveError>) + Sync);
-
-/// Needs the room of [`stack::with_room`].
-pub(crate) fn prove_in_place(
-    problem: &Problem,
-    options: &Options,
-    hurry: Option<Hurry>,
-) -> Result<Outcome, ProveError> {
-    let (began, cores) = (Instant::now(), options.cores.map_or(1, NonZeroUsize::get));
-    let schedule = options.strategy.map_or_else(
-        || Schedule::built_in(options.mode, options.guidance != Guidance::Off),
-        |it| Schedule::alone(it, cores),
-    );
-    let setting = options.setting();
-    let evaluator = setting.model.clone().map(|model| Evaluator::new(options.guidance, model));
-    let workbench = Workbench::new(problem, schedule.strategies(), setting);
-    let conclude = |verdict: Verdict<'_>, account| {
-        Outcome::new(problem, options, verdict, account, evaluator.as_ref(), began.elapsed())
-    };
-    let hurry = hurry.map(|it| move |report: Report| it(conclude(report.verdict, report.account)));
-    let limits = Limits {
-        deadline: options.deadline,
-        bytes: options.memory_limit.unwrap_or(usize::MAX),
-        heap: options.heap,
-        steps: options.step_limit,
-        cores,
-        stop: &options.stop,
-        odometer: options.odometer.as_deref(),
-        hurry: hurry.as_ref().map(|it| it as _),
-    };
-    let report = portfolio::run(&workbench, schedule, &limits, evaluator.as_ref());
-    let outcome = conclude(report.verdict, report.account);
-    let garbage = (report.garbage, workbench.into_garbage());
-    if began.elapsed() > Duration::from_millis(20) {
-        // A long search leaves much to free, and the answer need not wait for that.
-        _ = thread::Builder::new().stack_size(stack::STACK_BYTES).spawn(move || drop(garbage));
-    }
-    outcome
+fn status(problem: &Problem, verdict: &Verdict<Proved>) -> Result<Status, ProveError> {
+    Ok(match (verdict, problem.has_conjecture()) {
+        (Verdict::Proved(..), true) => Status::Theorem,
+        (Verdict::Proved(..), false) => Status::Unsatisfiable,
+        (Verdict::Saturated(Faithfulness::Exact), true) => Status::CounterSatisfiable,
+        (Verdict::Saturated(Faithfulness::Exact), false) => Status::Satisfiable,
+        (Verdict::Saturated(_), _) => Status::GaveUp,
+        (Verdict::Undecided(status), _) => *status,
+        (Verdict::Flawed(flaw), _) => return Err(ProveError::Flaw(flaw.clone())),
+    })
 }
 
-impl Outcome {
+/// A checked proof, and what else has been asked of its refutation.
+struct Proved {
+    proof: Proof,
+    instances: usize,
+    core: Option<Core>,
+    picture: Option<String>,
+}
+
+impl Proved {
     fn new(
         problem: &Problem,
+        found: Found,
         options: &Options,
-        verdict: Verdict,
-        Account { counters, clauses, efforts, traces }: Account,
-        evaluator: Option<&Evaluator>,
-        search_time: Duration,
-    ) -> Result<Self, ProveError> {
-        let backend = evaluator.and_then(Evaluator::backend);
-        let statistics = Statistics {
-            clauses,
-            counters,
-            efforts,
-            backend,
-            search_time,
-            ..Statistics::default()
-        };
-        // Whether a demand for the GPU fails must not depend on how quick the search was.
-        evaluator.map_or(Ok(()), Evaluator::await_gpu).map_err(ProveError::Gpu)?;
-
-        let status = status(problem, &verdict);
-        let mut outcome =
-            Self { status, proof: None, statistics, core: None, picture: None, traces };
-        if let Verdict::Refuted(strategy, material, finding) = verdict {
-            outcome.statistics.winner = Some(strategy);
-            outcome.add_proof(problem, material, finding, options)?;
-        }
-        Ok(outcome)
-    }
-
-    fn add_proof(
-        &mut self,
-        problem: &Problem,
-        material @ Material { source, prepared, matrix, .. }: &Material,
-        finding: Finding,
-        options: &Options,
-    ) -> Result<(), ProveError> {
-        let (instances, closed) = match finding {
-            Finding::Instances(instances) => (instances, None),
-            Finding::Tableau { starts, actions } => {
-                let tableau = || Tableau::new(matrix, starts.clone());
-                let draw = || picture::of_tableau(&matrix.signature, &tableau().vertices(&actions));
-                self.picture = options.draw_proof.then(draw);
-                (tableau().instances(&actions), Some(Closed { starts, actions }))
-            }
-        };
-        self.statistics.proof_instances = instances.len();
-        let claim = prepared.claim(instances);
-        let can_teach = self.statistics.winner.is_some_and(|it| it.is_like_lazy());
-        self.core = Some(Core::new(material, &claim, closed.filter(|_| can_teach)));
-        let proof = proof::certify(problem, &source.clausification, &claim);
-        let proof = self.proof.insert(proof.map_err(|flaw| ProveError::Flaw(flaw.to_string()))?);
-        if options.draw_proof && self.picture.is_none() {
-            self.picture = Some(picture::of_derivation(proof));
-        }
-        Ok(())
-    }
-}
-
-fn status(problem: &Problem, verdict: &Verdict) -> Status {
-    match verdict {
-        Verdict::Refuted(..) if problem.has_conjecture() => Status::Theorem,
-        Verdict::Refuted(..) => Status::Unsatisfiable,
-        Verdict::Saturated if problem.is_approximate => Status::GaveUp,
-        Verdict::Saturated if problem.has_conjecture() => Status::CounterSatisfiable,
-        Verdict::Saturated => Status::Satisfiable,
-        Verdict::Undecided(status) => *status,
+        cancel: &Cancel,
+    ) -> Result<Self, Refusal> {
+        let Found { refutation, prepared, .. } = &found;
+        let proof = Proof::new(problem, &prepared.source.clausification, refutation, cancel)?;
+        Ok(Self {
+            instances: refutation.instances(),
+            core: options.saves_examples.then(|| Core::new(&found)),
+            picture: options.draw_proof.then(|| picture::draw(refutation, &proof)),
+            proof,
+        })
     }
 }

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use crate::engine::Counters;
 use crate::portfolio::{Effort, Strategy};
-use crate::search::Counters;
 
 /// Figures about one run.
 #[derive(Clone, Debug, Default)]

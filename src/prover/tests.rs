@@ -29,7 +29,7 @@ fn status_of(text: &str, options: &Options) -> Status {
     let fail = |error: &dyn std::fmt::Display| -> ! { panic!("{error}\n{strategy:?}\n{text}") };
     let outcome = prove(&problem, options).unwrap_or_else(|error| fail(&error));
     if let Some(printed) = outcome.proof.map(|proof| proof.tstp().to_string()) {
-        proof::check_saved(&problem, "proof", printed.as_bytes()).unwrap_or_else(|it| fail(&it));
+        check_saved(&problem, "proof", printed.as_bytes()).unwrap_or_else(|it| fail(&it));
     }
     outcome.status
 }
@@ -87,7 +87,7 @@ fn no_two_strategies_disagree_on_formulas() {
     let mut decided = 0;
     for seed in seeds(400) {
         let mut rng = fastrand::Rng::with_seed(seed);
-        let text = crate::clausify::random::problem(&mut rng, 8);
+        let text = crate::preprocess::clausify::random::problem(&mut rng, 8);
         let mut verdicts =
             [(); 4].map(|()| status_of(&text, &random_options(&mut rng, 200))).to_vec();
         verdicts.retain(|it| !matches!(it, Status::GaveUp | Status::ResourceOut));
@@ -199,19 +199,22 @@ fn a_ground_proof_teaches_every_network_without_its_unused_clauses() {
         "cnf(s,negated_conjecture,~q(a)). cnf(short,axiom,q(X) | ~r(X)). cnf(r,axiom,r(b)).
         cnf(long,axiom,q(X) | ~p(f(X))). cnf(p,axiom,p(f(a))).",
     );
-    let options = alone("ground", 1_000);
-    let lessons = prove(&problem, &options).unwrap().core.unwrap().lessons(&problem, &options);
-    let taken = |lesson: &crate::guidance::Lesson| -> Vec<_> {
-        lesson.examples.iter().flat_map(|it| &it.decisions).map(|it| it.taken).collect()
+    let options = Options { saves_examples: true, ..alone("ground", 1_000) };
+    let all = prove(&problem, &options).unwrap().core.unwrap().examples(&options);
+    let taken = |examples: &crate::neural::Examples| -> Vec<_> {
+        examples.examples.iter().flat_map(|it| &it.decisions).map(|it| it.taken).collect()
     };
-    let found: Vec<_> = lessons.iter().map(|(task, lesson)| (task.name(), taken(lesson))).collect();
+    let found: Vec<_> = all.iter().map(|(task, examples)| (task.name(), taken(examples))).collect();
     assert_eq!(found, [("premises", vec![1, 0, 0, 1, 1]), ("policy", vec![1]), ("steps", vec![1])]);
 }
 
 fn networks_taught(text: &str, strategy: &str, further_steps: u64) -> usize {
     let problem = problem(text);
-    let core = prove(&problem, &alone(strategy, 1_000)).unwrap().core.unwrap();
-    core.lessons(&problem, &unguided(further_steps)).len()
+    let core = prove(&problem, &Options { saves_examples: true, ..alone(strategy, 1_000) })
+        .unwrap()
+        .core
+        .unwrap();
+    core.examples(&unguided(further_steps)).len()
 }
 
 #[test]
@@ -302,8 +305,34 @@ fn the_picture_shows_every_literal_as_text() {
         prove(&problem(text), &options).unwrap().picture.unwrap()
     };
     let picture = draw("ground");
-    assert!(picture.contains(r#"[label="'a\"&amp;lt;\\\\N'(b)\ninstantiate"];"#), "{picture}");
+    assert!(picture.contains(r#"[label="(! [X0] : 'a\"&amp;lt;\\\\N'(X0))\ns"];"#), "{picture}");
     let picture = draw("lazy");
     assert!(picture.contains(r#"n0 [label="'a\"&amp;lt;\\\\N'(b)\nExtendStrict"];"#), "{picture}");
     assert!(picture.contains("n1 [label=\"q\\nExtendStrict\"];\n  n0 -> n1;"), "{picture}");
+}
+
+#[test]
+fn a_stop_or_a_deadline_comes_before_any_clause_is_made() {
+    let problem = problem("fof(a,axiom,p). fof(g,conjecture,p).");
+    let stopped = Options { stop: Arc::new(true.into()), ..Options::default() };
+    let late = Options { deadline: Some(Instant::now()), ..Options::default() };
+    for (options, expected) in [(stopped, Status::User), (late, Status::Timeout)] {
+        let Outcome { status, statistics, .. } = prove(&problem, &options).unwrap();
+        assert_eq!((status, statistics.clauses), (expected, 0));
+    }
+}
+
+#[test]
+fn clausification_and_the_check_can_each_be_cancelled_midway() {
+    use std::sync::atomic::Ordering::Relaxed;
+    let rules = (0..50).map(|it| format!("fof(a{it},axiom,p{it} => p{}).", it + 1));
+    let problem = problem(&(rules.collect::<String>() + "fof(g,conjecture,p0 => p50)."));
+    let after = |questions| {
+        let asked = AtomicU64::new(0);
+        Cancel::default().or(move || asked.fetch_add(1, Relaxed) >= questions)
+    };
+    assert!(crate::preprocess::Source::new(&problem, <_>::default(), &after(10)).is_err());
+    let proof = prove(&problem, &unguided(10_000)).unwrap().proof.unwrap();
+    let verdict = crate::check::check(&problem, proof.verified.derivation().clone(), &after(10));
+    assert_eq!(verdict.err(), Some(crate::check::Failure::Cancelled));
 }

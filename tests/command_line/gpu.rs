@@ -51,6 +51,6 @@ fn a_faulty_gpu_gets_one_warning_and_the_search_goes_on() {
 fn a_driver_without_a_card_is_only_logged() {
     let folder = Folder::new();
     folder.build_mock_driver("-DINIT_ERROR=100");
-    let said = first_words(lazycop(&folder, SEARCH).env("RUST_LOG", "lazycop::guidance=info"));
+    let said = first_words(lazycop(&folder, SEARCH).env("RUST_LOG", "lazycop::neural=info"));
     assert!(said.starts_with("[INFO ") && said.ends_with("(code 100)\n"), "{said}");
 }

@@ -4,6 +4,7 @@ mod batch;
 mod cases;
 #[cfg(target_os = "linux")]
 mod gpu;
+mod growth;
 mod hammers;
 mod harnesses;
 mod integrate;

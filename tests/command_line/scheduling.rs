@@ -77,13 +77,14 @@ fn a_batch_saves_traces_with_their_endings() {
 }
 
 #[test]
-fn a_trace_is_saved_although_its_run_overshoots_the_limit() {
+fn statistics_are_printed_although_the_run_overshoots_the_limit() {
     let folder = Folder::new();
-    let mut child = folder.lazycop("-t 0.01 --strategy ground --traces late").spawn().unwrap();
+    let mut child = folder.lazycop("-t 0.01 --strategy ground --statistics").spawn().unwrap();
     sleep(Duration::from_millis(200));
     child.stdin.take().unwrap().write_all(ENDLESS.as_bytes()).unwrap();
-    assert_eq!(Run::finish(child).status(), "Timeout");
-    assert_eq!(traces(&folder, "late")[0]["ending"], "stopped");
+    let run = Run::finish(child);
+    assert_eq!(run.status(), "Timeout");
+    assert!(run.stdout.contains("% steps: 0\n"), "{}", run.stdout);
 }
 
 #[test]

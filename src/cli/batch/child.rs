@@ -19,7 +19,7 @@ use crate::cli::commands::available_cores;
 use crate::cli::files::{digest, file_digest};
 use crate::cli::report::{CUT_SHORT, Exit, Failure, WARNING};
 use crate::cli::{includes, memory};
-use crate::status::Status;
+use crate::logic::Status;
 
 /// How long past its time limit a child may live before it is killed.
 const BACKSTOP: Duration = Duration::from_secs(5);

@@ -24,7 +24,7 @@ use self::summary::Summary;
 use self::validity::Validator;
 use super::arguments::Batch;
 use super::report::{self, Exit, Failure};
-use crate::status::Status;
+use crate::logic::Status;
 
 pub fn run(arguments: &Batch) -> Result<Exit, Failure> {
     report::waive_status();

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use crate::cli::report::{self, Failure};
-use crate::status::Status;
+use crate::logic::Status;
 
 pub struct Entry {
     /// As the list or the command line spells it.

@@ -11,7 +11,7 @@ use serde_json::{Map, Value};
 
 use crate::cli::includes::Include;
 use crate::cli::report::{self, Exit, Failure};
-use crate::status::Status;
+use crate::logic::Status;
 
 pub const VERSION: u32 = 1;
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::results::Record;
-use crate::status::Status;
+use crate::logic::Status;
 
 pub struct Summary {
     problems: usize,

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use super::results::Record;
 use crate::cli::files::file_digest;
 use crate::cli::includes::Include;
-use crate::input::find_include;
-use crate::status::Status;
+use crate::logic::Status;
+use crate::syntax::find_include;
 
 pub struct Validator {
     include_dirs: Vec<PathBuf>,

@@ -13,7 +13,7 @@ use self::text::{as_text, fill, shell_word, why3_string, why3_word};
 use super::arguments::Caller;
 use super::files::write_whole;
 use super::report::{self, Exit, Failure};
-use crate::status::Status;
+use crate::logic::Status;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 

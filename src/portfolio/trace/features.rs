@@ -1,9 +1,9 @@
 //! What the predictor sees. `docs/scheduling.md` says what each figure means.
 
+use crate::engine::{Counters, Features};
 use crate::logic::{Atom, Clause};
-use crate::portfolio::strategy::{Engine, Strategy};
-use crate::portfolio::workbench::Material;
-use crate::search::{Counters, Cuts, Readings};
+use crate::portfolio::Strategy;
+use crate::preprocess::Prepared;
 
 pub type Named<T, const N: usize> = [(&'static str, T); N];
 pub type Traits = Named<f32, TRAITS>;
@@ -16,69 +16,72 @@ pub const TRAITS: usize = 26;
 const WIDE_CLAUSE: usize = 5;
 
 /// What is reported as it stands.
-pub fn levels(counters: &Counters, readings: &Readings) -> Named<f32, LEVELS> {
+pub fn levels(counters: &Counters, features: &Features) -> Named<f32, LEVELS> {
     [
-        ("depth", readings.depth as f32),
-        ("open goals", readings.open_goals as f32),
-        ("depth limit", readings.depth_limit as f32),
-        ("horizon", readings.horizon as f32),
-        ("kept", readings.kept as f32),
-        ("queued", readings.queued as f32),
-        ("terms", readings.terms as f32),
-        ("facts", readings.facts as f32),
-        ("units", readings.units as f32),
+        ("depth", features.depth as f32),
+        ("open goals", features.open_goals as f32),
+        ("depth limit", features.depth_limit as f32),
+        ("horizon", features.horizon as f32),
+        ("kept", features.kept as f32),
+        ("queued", features.queued as f32),
+        ("terms", features.terms as f32),
+        ("facts", features.facts as f32),
+        ("units", features.units as f32),
         ("branching", counters.children as f32 / counters.expansions.max(1) as f32),
-        ("entropy", readings.entropy),
+        ("entropy", features.entropy),
         ("bytes", counters.bytes as f32),
     ]
 }
 
 /// What is reported as a rate.
-pub fn totals(counters: &Counters, readings: &Readings) -> Named<u64, TOTALS> {
+pub fn totals(counters: &Counters, features: &Features) -> Named<u64, TOTALS> {
     [
         ("steps", counters.steps),
         ("inferences", counters.inferences),
         ("evaluations", counters.evaluations),
-        ("closures", readings.closures),
-        ("clashes", readings.clashes),
-        ("violations", readings.violations),
-        ("new clauses", readings.new_clauses),
-        ("equality axioms", readings.equality_axioms),
-        ("conflicts", readings.conflicts),
-        ("models", readings.models),
-        ("new units", readings.units as u64),
+        ("closures", features.closures),
+        ("clashes", features.clashes),
+        ("violations", features.violations),
+        ("new clauses", features.new_clauses),
+        ("equality axioms", features.equality_axioms),
+        ("conflicts", features.conflicts),
+        ("models", features.models),
+        ("new units", features.units as u64),
     ]
 }
 
 /// What does not change during a run: the strategy, and the kind of clauses that it was given.
-pub fn traits(strategy: &Strategy, material: &Material) -> Traits {
-    let (set, ranking) = (&material.prepared.clause_set, strategy.matching.ranking);
+pub fn traits(strategy: &Strategy, prepared: &Prepared) -> Traits {
+    let (set, of_engine) = (&prepared.clause_set, strategy.engine.options().traits());
+    let engine = |name, default| {
+        of_engine.iter().copied().find(|it| it.0 == name).unwrap_or((name, default))
+    };
     let count = |test: fn(&Clause) -> bool| set.clauses.iter().filter(|it| test(it)).count();
     let share = |test| count(test) as f32 / set.clauses.len().max(1) as f32;
     let (log, flag) = (|count: usize| (count as f32).ln_1p(), f32::from);
     let horn = share(|it| it.literals.iter().filter(|it| it.positive).count() <= 1);
     [
-        ("best first", flag(strategy.engine == Engine::BestFirst)),
-        ("depth first", flag(strategy.engine == Engine::DepthFirst)),
-        ("cuts", flag(strategy.cuts != Cuts::default())),
+        engine("best first", 0.0),
+        engine("depth first", 0.0),
+        engine("cuts", 0.0),
         ("lemmas", flag(strategy.lemmas > 0)),
         ("sine", flag(strategy.recipe.sine.is_some())),
         ("premise priors", flag(strategy.recipe.premises.is_some())),
         ("naming", (strategy.form.premise_threshold as f32).ln_1p()),
         ("goal naming", (strategy.form.goal_threshold as f32).ln_1p()),
         ("miniscope", flag(strategy.form.miniscope)),
-        ("matching", strategy.matching.share.into()),
-        ("varied ranking", flag(ranking.is_none())),
-        ("novelty", ranking.map_or(0, |it| it.novelty).into()),
-        ("relevance", ranking.map_or(0, |it| it.relevance).into()),
-        ("fairness", ranking.map_or(0, |it| it.fairness).into()),
-        ("all clauses", log(material.source.clausification.clause_set.clauses.len())),
+        engine("matching", 100.0),
+        engine("varied ranking", 1.0),
+        engine("novelty", 0.0),
+        engine("relevance", 0.0),
+        engine("fairness", 0.0),
+        ("all clauses", log(prepared.source.clausification.clause_set.clauses.len())),
         ("clauses", log(set.clauses.len())),
         ("goal clauses", log(count(|it| it.from_goal))),
-        ("size", log(material.matrix.size())),
+        ("size", log(prepared.size)),
         ("symbols", log(set.signature.symbols().len())),
         ("typed", flag(set.signature.is_typed())),
-        ("rewrites", flag(material.matrix.can_rewrite())),
+        ("rewrites", flag(set.can_rewrite())),
         ("horn", flag(horn == 1.0)),
         ("horn share", horn),
         ("unit share", share(|it| it.literals.len() == 1)),

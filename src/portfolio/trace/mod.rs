@@ -4,12 +4,12 @@
 mod features;
 mod summary;
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
 use super::Strategy;
-use crate::search::{Counters, Readings};
+use crate::engine::{Counters, Features};
 use features::{LEVELS, TOTALS};
 pub use features::{TRAITS, Traits, traits};
 pub use summary::BUCKETS;
@@ -36,6 +36,7 @@ pub struct Tracer {
     totals: [u64; TOTALS],
     /// Kept only for a trace that is to be saved.
     checkpoints: Option<Vec<Checkpoint>>,
+    began: Instant,
     preparing: Duration,
     searching: Duration,
 }
@@ -74,14 +75,23 @@ struct Checkpoint {
 }
 
 impl Tracer {
-    pub fn new(is_saved: bool, preparing: Duration) -> Self {
+    pub fn new(is_saved: bool) -> Self {
         Self {
             summary: Summary::new(),
             totals: [0; TOTALS],
             checkpoints: is_saved.then(Vec::new),
-            preparing,
+            began: Instant::now(),
+            preparing: Duration::ZERO,
             searching: Duration::ZERO,
         }
+    }
+
+    pub fn is_saved(&self) -> bool {
+        self.checkpoints.is_some()
+    }
+
+    pub fn end_preparation(&mut self) {
+        self.preparing = self.began.elapsed();
     }
 
     pub fn count_search_time(&mut self, time: Duration) {
@@ -101,10 +111,10 @@ impl Tracer {
     }
 
     /// A step that lasted several intervals makes a like report for each.
-    pub fn report(&mut self, counters: &Counters, readings: &Readings) {
+    pub fn report(&mut self, counters: &Counters, features: &Features) {
         let intervals = counters.work / WORK_A_REPORT - self.reports();
         let (levels, totals) =
-            (features::levels(counters, readings), features::totals(counters, readings));
+            (features::levels(counters, features), features::totals(counters, features));
         let before = std::mem::replace(&mut self.totals, totals.map(|it| it.1));
         // A search that starts afresh counts from zero again.
         let rate = |it: usize| totals[it].1.saturating_sub(before[it]) as f32 / intervals as f32;
@@ -127,9 +137,9 @@ impl Tracer {
     }
 
     pub fn trace(&self, strategy: &Strategy, traits: &Traits, work: u64, ending: Ending) -> Trace {
-        let (counters, readings) = (Counters::default(), Readings::default());
-        let levels = features::levels(&counters, &readings).map(|it| it.0);
-        let rates = features::totals(&counters, &readings).map(|it| it.0);
+        let (counters, features) = (Counters::default(), Features::default());
+        let levels = features::levels(&counters, &features).map(|it| it.0);
+        let rates = features::totals(&counters, &features).map(|it| it.0);
         Trace {
             version: VERSION,
             strategy: strategy.to_string(),

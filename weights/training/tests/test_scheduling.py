@@ -75,8 +75,8 @@ def test_a_stopped_run_counts_only_while_it_was_watched():
     assert found[5:] == [(False, it) for it in growths]
 
 
-@pytest.mark.parametrize("name", ["baseline", "dense", "convolution", "gru"])
-def test_each_predictor_learns_what_the_baseline_cannot_see(name, monkeypatch):
+@pytest.mark.parametrize("name", ["baseline", "convolution"])
+def test_the_predictor_learns_what_the_baseline_cannot_see(name, monkeypatch):
     monkeypatch.setattr(fit, "BATCHES", 30)
     cut = list(quarters(telling_traces(), seed=0))
     table = Table.of(cut)
@@ -97,38 +97,40 @@ def test_fusing_changes_no_output(tmp_path, monkeypatch):
     torch.testing.assert_close(outputs[:, 0], saved["example.outputs"], atol=1e-3, rtol=0)
 
 
-def test_a_replay_takes_the_time_of_its_turns():
+def test_a_replay_takes_the_time_of_its_slices():
     doomed, winner = trace("p", "a", "stopped", 100), trace("p", "b", "proved", 30)
     (problem,) = problems([Course(doomed, {8: 0.001}), Course(winner, {8: 1})])
-    turns = [("a", 200), ("b", 20)]
-    assert replay(problem, Listed(turns), 1, 10) == pytest.approx(0.43)
-    assert replay(problem, Listed(turns), 2, 10) == pytest.approx(0.03)
-    assert replay(problem, Listed(turns), 1, 0.4) == math.inf
+    slices = [("a", 200), ("b", 20)]
+    assert replay(problem, Listed(slices), 1, 10) == pytest.approx(0.43)
+    assert replay(problem, Listed(slices), 2, 10) == pytest.approx(0.03)
+    assert replay(problem, Listed(slices), 1, 0.4) == math.inf
 
     rule = Rule(["a", "b"], lambda score, reports: score / reports)
     assert replay(problem, Ranked(rule), 1, 10) == pytest.approx(0.038)
     assert replay(problem, Ranked(replace(rule, predicts=False)), 1, 10) > 0.055
 
 
-def test_the_reports_after_each_turn_are_the_provers():
+def test_the_reports_after_each_slice_are_the_provers():
     scores = {"a": 0.11, "b": 0.03, "c": 0.7}
-    agenda = Ranked(Rule(list(scores), lambda score, work: score / work, new_score=0.04, decay=0.8))
+    scheduler = Ranked(
+        Rule(list(scores), lambda score, work: score / work, new_score=0.04, decay=0.8)
+    )
     reports = dict.fromkeys(scores, 0)
-    for line in (FIXTURES.parent / "turns.txt").read_text().splitlines():
-        strategy, reports[strategy] = agenda.take(set(scores))
+    for line in (FIXTURES.parent / "slices.txt").read_text().splitlines():
+        strategy, reports[strategy] = scheduler.take(set(scores))
         course = Course(trace("p", strategy, "stopped", 100), {8: scores[strategy]})
-        agenda.give_back(course, reports[strategy])
+        scheduler.give_back(course, reports[strategy])
         assert str(list(reports.values())) == line
 
 
 def test_a_tie_goes_to_the_last_started():
-    agenda = Ranked(Rule(["a", "b"], lambda score, work: score / work, predicts=False))
-    for strategy, reports in [agenda.take({"a", "b"}) for _ in range(2)]:
-        agenda.give_back(Course(trace("p", strategy, "stopped", 100), {}), reports)
-    assert agenda.take({"a", "b"}) == ("b", 10)
+    scheduler = Ranked(Rule(["a", "b"], lambda score, work: score / work, predicts=False))
+    for strategy, reports in [scheduler.take({"a", "b"}) for _ in range(2)]:
+        scheduler.give_back(Course(trace("p", strategy, "stopped", 100), {}), reports)
+    assert scheduler.take({"a", "b"}) == ("b", 10)
 
 
-def test_a_trace_that_never_began_takes_no_turns():
+def test_a_trace_that_never_began_takes_no_slices():
     runs = [trace("p", "a", "stopped", 0), trace("p", "b", "stopped", 100)]
     assert [Course(it, {}).end for it in runs] == [0, math.inf]
 

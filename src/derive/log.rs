@@ -1,0 +1,171 @@
+//! The inference log: for each derived clause, its rule and the instances that it follows from.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use fnv::FnvHashMap;
+
+use crate::logic::{self, ClauseSet, Term, Variable};
+use crate::term::{Bank, Literal, TermId};
+
+/// What the allocator adds to each of a record's lists.
+const BYTES_A_BLOCK: usize = 24;
+
+/// The problem's own clauses have the first numbers, and a clause's parents have lower ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ClauseId(pub usize);
+
+/// One use of a clause.
+#[derive(Clone, Debug)]
+pub struct Instance {
+    pub clause: ClauseId,
+    /// By the index of the variable. Any further variable stands for itself.
+    pub values: Box<[TermId]>,
+}
+
+impl From<ClauseId> for Instance {
+    fn from(clause: ClauseId) -> Self {
+        Self { clause, values: Box::default() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rule {
+    /// The instance of its one parent, but for literals that repeat or are false by themselves.
+    Instance,
+    /// If it is false, each parent in turn forces a literal, given the laws of equality and of
+    /// distinctness, until these contradict. Without parents, it is such a law.
+    Chain,
+    /// A datatype's value differs from one of its parts.
+    Acyclicity,
+}
+
+pub(super) struct Record {
+    pub rule: Rule,
+    pub literals: Box<[Literal]>,
+    pub parents: Box<[Instance]>,
+}
+
+/// It only grows. Several logs may continue one, each with a bank of its own.
+pub struct Log {
+    earlier: Option<Arc<Log>>,
+    /// The number of its first record.
+    first: usize,
+    pub bank: Bank,
+    records: Vec<Record>,
+    list_bytes: usize,
+}
+
+/// What an engine hands over.
+pub struct Refutation {
+    pub log: Log,
+    pub empty_clause: ClauseId,
+    /// The closed tableau, if the engine found one.
+    pub tableau: Vec<Vertex>,
+}
+
+pub struct Vertex {
+    pub literal: Literal,
+    /// An index into the same list, or `None` in the start clause.
+    pub parent: Option<usize>,
+    /// The name of the rule that was applied to it.
+    pub rule: &'static str,
+}
+
+impl Log {
+    pub fn new(input: &ClauseSet) -> Self {
+        let (first, bank) = (input.clauses.len(), Bank::new(input.signature.clone()));
+        Self { earlier: None, first, bank, records: Vec::new(), list_bytes: 0 }
+    }
+
+    pub fn after(earlier: &Arc<Self>) -> Self {
+        let first = earlier.first + earlier.records.len();
+        let bank = Bank::new(earlier.bank.signature().clone());
+        Self { earlier: Some(earlier.clone()), first, bank, records: Vec::new(), list_bytes: 0 }
+    }
+
+    /// Without the earlier logs.
+    pub fn bytes(&self) -> usize {
+        self.bank.bytes() + size_of::<Record>() * self.records.capacity() + self.list_bytes
+    }
+
+    pub fn record(
+        &mut self,
+        rule: Rule,
+        literals: Vec<Literal>,
+        parents: Vec<Instance>,
+    ) -> ClauseId {
+        let id = ClauseId(self.first + self.records.len());
+        debug_assert!(parents.iter().all(|parent| parent.clause < id));
+        let values: usize = parents.iter().map(|it| size_of_val(&*it.values) + BYTES_A_BLOCK).sum();
+        self.list_bytes +=
+            size_of_val(&*literals) + size_of_val(&*parents) + 2 * BYTES_A_BLOCK + values;
+        self.records.push(Record { rule, literals: literals.into(), parents: parents.into() });
+        id
+    }
+
+    /// As [`Self::record`], from trees. Numbers the variables of `literals` from 0.
+    pub fn record_trees(
+        &mut self,
+        rule: Rule,
+        literals: &mut [logic::Literal],
+        parents: Vec<(ClauseId, Vec<Term>)>,
+    ) -> ClauseId {
+        let mut names = FnvHashMap::default();
+        let mut rename = |old: Variable| {
+            let unused = names.len() as u32;
+            Term::Variable(Variable { index: *names.entry(old).or_insert(unused), ..old })
+        };
+        literals.iter_mut().for_each(|it| it.atom = it.atom.substitute(&mut rename));
+        let literals = literals.iter().map(|literal| self.bank.add_literal(literal)).collect();
+        let instance = |(clause, values): (_, Vec<Term>)| {
+            let values = values.iter().map(|it| self.bank.add_term(&it.substitute(&mut rename)));
+            Instance { clause, values: values.collect() }
+        };
+        let parents = parents.into_iter().map(instance).collect();
+        self.record(rule, literals, parents)
+    }
+
+    /// A record and the bank of its terms. `None` for one of the problem's clauses.
+    pub(super) fn find(&self, id: ClauseId) -> Option<(&Record, &Bank)> {
+        match id.0.checked_sub(self.first) {
+            Some(index) => Some((&self.records[index], &self.bank)),
+            None => self.earlier.as_ref()?.find(id),
+        }
+    }
+
+    /// The problem's clause that this one descends from by last parents.
+    pub fn origin(&self, mut id: ClauseId) -> Option<usize> {
+        while let Some((record, _)) = self.find(id) {
+            id = record.parents.last()?.clause;
+        }
+        Some(id.0)
+    }
+}
+
+impl Refutation {
+    /// The empty clause and all that it is derived from, in order.
+    pub(super) fn ancestors(&self) -> BTreeSet<ClauseId> {
+        let (mut needed, mut pending) = (BTreeSet::new(), vec![self.empty_clause]);
+        while let Some(id) = pending.pop() {
+            if let Some((record, _)) = needed.insert(id).then(|| self.log.find(id)).flatten() {
+                pending.extend(record.parents.iter().map(|parent| parent.clause));
+            }
+        }
+        needed
+    }
+
+    /// How many different instances it takes of the clauses that its engine was given.
+    pub fn instances(&self) -> usize {
+        let own = self.ancestors().into_iter().filter_map(|id| id.0.checked_sub(self.log.first));
+        let parents = own.flat_map(|index| &self.log.records[index].parents);
+        let given = parents.filter(|parent| parent.clause.0 < self.log.first);
+        given.map(|parent| (parent.clause, &parent.values)).collect::<BTreeSet<_>>().len()
+    }
+
+    /// The problem's clauses that it uses, in order.
+    pub fn inputs(&self) -> Vec<usize> {
+        let inputs = self.ancestors().into_iter().take_while(|&id| self.log.find(id).is_none());
+        inputs.map(|id| id.0).collect()
+    }
+}

@@ -1,0 +1,75 @@
+//! The engines, behind one trait. A new one needs its folder, its entry here, and a line in the
+//! portfolio's pool.
+
+pub mod completion;
+mod features;
+mod instantiation;
+mod options;
+mod share;
+mod tableau;
+
+use std::sync::Arc;
+
+pub use features::{Counters, Features};
+pub use options::{EngineOptions, Parameter};
+pub use share::Share;
+pub use tableau::tableau_examples;
+
+use crate::derive::Refutation;
+use crate::logic::Cancel;
+use crate::neural::{Evaluator, Examples, Task};
+use crate::preprocess::Prepared;
+
+options::engines! {
+    Lazy(tableau::Lazy),
+    Depth(tableau::Depth),
+    Ground(instantiation::Ground),
+}
+
+/// A search that keeps its own state, so that its caller decides when to pause or stop.
+pub trait Engine: Send {
+    /// Takes at least one step and at most `steps`, and returns within a few milliseconds.
+    fn advance(&mut self, steps: u64) -> Progress;
+
+    fn counters(&self) -> Counters;
+
+    fn features(&self) -> Features;
+
+    /// After [`Reason::OutOfMemory`], gives up some state. Returns whether it can then go on.
+    fn shrink(&mut self) -> bool {
+        false
+    }
+
+    /// After a refutation, the training examples that it makes.
+    fn examples(&self) -> Vec<(Task, Examples)> {
+        Vec::new()
+    }
+}
+
+pub enum Progress {
+    Paused,
+    Refuted(Box<Refutation>),
+    /// Its share of a complete search holds no refutation.
+    Saturated,
+    GaveUp(Reason),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    /// It has nothing left to try, which shows nothing.
+    Incomplete,
+    OutOfMemory,
+}
+
+/// What an engine is given.
+#[derive(Clone)]
+pub struct Context {
+    pub prepared: Arc<Prepared>,
+    pub max_bytes: usize,
+    pub seed: u64,
+    pub share: Share,
+    /// None if guidance is off.
+    pub evaluator: Option<Arc<Evaluator>>,
+    /// For the passes that take longer than a step. It is also set when memory is short.
+    pub cancel: Cancel,
+}

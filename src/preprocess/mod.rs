@@ -1,0 +1,197 @@
+//! From a problem to the clauses that a strategy searches.
+//!
+//! No proof trusts this: each new clause is logged with the instances that it follows from. A
+//! verdict of satisfiability has no such check, and rests on [`Faithfulness`].
+
+mod cache;
+pub mod clausify;
+mod graph;
+mod meaning;
+mod select;
+mod simplify;
+#[cfg(test)]
+mod tests;
+mod unfold;
+
+use std::any::Any;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+pub use cache::Cache;
+pub use graph::{ClauseGraph, premise_examples};
+pub use select::Sine;
+
+use crate::derive::{ClauseId, Log};
+use crate::logic::{Cancel, Cancelled, Clause, ClauseSet, Problem};
+use crate::neural::{Evaluator, Task};
+use clausify::{ClauseForm, Clausification, clausify};
+
+/// What to do to the clauses.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Recipe {
+    pub sine: Option<Sine>,
+    /// If given, the network's priors order and rank the clauses, and only so many are kept.
+    pub premises: Option<usize>,
+    /// Whether to replace functions that unit equations define.
+    pub unfold: bool,
+}
+
+/// What a model of the prepared clauses says of the problem. A refutation always carries over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Faithfulness {
+    /// The problem has a model too.
+    Exact,
+    /// The problem's formulas have one, so no strategy can find a proof. But they mean more than they say.
+    Approximate,
+    /// Nothing, since the clauses leave something out.
+    Weakened,
+}
+
+/// A problem's clauses in one form, which all recipes start from.
+pub struct Source {
+    pub clausification: Clausification,
+    /// For each clause, how many rounds of SInE lie between it and the goal, up to a few.
+    pub sine_levels: Vec<u32>,
+    is_approximate: bool,
+    premise_logits: OnceLock<Option<Vec<f32>>>,
+}
+
+impl Source {
+    pub fn new(problem: &Problem, form: ClauseForm, cancel: &Cancel) -> Result<Self, Cancelled> {
+        let clausification = clausify(problem, form, cancel)?;
+        Ok(Self {
+            sine_levels: select::sine_levels(&clausification),
+            clausification,
+            is_approximate: problem.is_approximate,
+            premise_logits: OnceLock::new(),
+        })
+    }
+
+    /// For each clause, the log-odds that a proof uses it.
+    fn premise_logits(
+        &self,
+        evaluator: &Evaluator,
+        cancel: &Cancel,
+    ) -> Result<Option<&[f32]>, Cancelled> {
+        let (encode, halt) = (|| graph::encode_premises(self), || cancel.is_set());
+        if self.premise_logits.get().is_none() {
+            let logits = evaluator.logits(Task::Premises, encode, &halt);
+            cancel.check()?;
+            _ = self.premise_logits.set(logits);
+        }
+        Ok(self.premise_logits.get().and_then(Option::as_deref))
+    }
+}
+
+/// A clause with its number in the log.
+#[derive(Clone)]
+pub struct Logged {
+    pub clause: Clause,
+    pub id: ClauseId,
+    pub sine_level: u32,
+}
+
+/// What an engine searches.
+pub struct Prepared {
+    pub source: Arc<Source>,
+    pub recipe: Recipe,
+    pub has_lemmas: bool,
+    pub clause_set: ClauseSet,
+    /// Each clause's number in `log`.
+    pub ids: Vec<ClauseId>,
+    /// As in [`Source`], or what the network's priors make of them.
+    pub sine_levels: Vec<u32>,
+    pub log: Arc<Log>,
+    pub faithfulness: Faithfulness,
+    /// The number of atoms and applications.
+    pub size: usize,
+    shared: Mutex<Vec<Arc<dyn Any + Send + Sync>>>,
+}
+
+impl Prepared {
+    /// `logits` are the network's, one for each clause, if the recipe wants them and they can be had.
+    pub fn new(
+        source: &Arc<Source>,
+        recipe: Recipe,
+        logits: Option<&[f32]>,
+        cancel: &Cancel,
+    ) -> Result<Self, Cancelled> {
+        let input @ ClauseSet { signature, clauses: all } = &source.clausification.clause_set;
+        let mut selected: Vec<_> = (0..all.len()).collect();
+        if let Some(Sine { tolerance, depth }) = recipe.sine {
+            let rounds = select::rounds(&source.clausification, tolerance);
+            selected.retain(|&it| rounds[it].is_some_and(|round| round <= depth));
+        }
+        let levels = match logits.zip(recipe.premises) {
+            Some((logits, count)) => select::by_priors(all, logits, count, &mut selected),
+            None => source.sine_levels.clone(),
+        };
+        let (has_all, mut log, mut clauses) =
+            (selected.len() == all.len(), Log::new(input), vec![]);
+        for index in selected {
+            cancel.check()?;
+            let (clause, id, sine_level) = (all[index].clone(), ClauseId(index), levels[index]);
+            clauses.extend(simplify::substitute(Logged { clause, id, sine_level }, &mut log));
+        }
+        // Answers are read off a question's instances, which a lemma would hide.
+        if recipe.unfold && !source.clausification.asks_question() {
+            clauses = unfold::unfold(clauses, signature, &mut log, cancel)?;
+        }
+        simplify::remove_pure(&mut clauses, signature);
+        let mut prepared = Self::of_clauses(source, recipe, clauses, log);
+        if has_all && meaning::is_stated(&prepared.clause_set) {
+            prepared.faithfulness =
+                if source.is_approximate { Faithfulness::Approximate } else { Faithfulness::Exact };
+        }
+        Ok(prepared)
+    }
+
+    /// The same clauses, followed by consequences of them. `log` continues this one's.
+    pub fn with_lemmas(
+        &self,
+        lemmas: Vec<Logged>,
+        log: Log,
+        cancel: &Cancel,
+    ) -> Result<Self, Cancelled> {
+        let logged = |(index, clause): (usize, &Clause)| {
+            let (id, sine_level) = (self.ids[index], self.sine_levels[index]);
+            cancel.check().map(|()| Logged { clause: clause.clone(), id, sine_level })
+        };
+        let own = self.clause_set.clauses.iter().enumerate().map(logged);
+        let clauses = own.chain(lemmas.into_iter().map(Ok)).collect::<Result<_, _>>()?;
+        let extended = Self::of_clauses(&self.source, self.recipe, clauses, log);
+        Ok(Self { has_lemmas: true, faithfulness: self.faithfulness, ..extended })
+    }
+
+    fn of_clauses(source: &Arc<Source>, recipe: Recipe, clauses: Vec<Logged>, log: Log) -> Self {
+        let (clauses, ids, sine_levels) =
+            clauses.into_iter().map(|it| (it.clause, it.id, it.sine_level)).collect();
+        let clause_set = ClauseSet { signature: log.bank.signature().clone(), clauses };
+        let mut size = 0;
+        for literal in clause_set.literals() {
+            size += usize::from(literal.atom.predicate().is_none());
+            literal.atom.for_each_symbol(&mut |_| size += 1);
+        }
+        Self {
+            source: source.clone(),
+            recipe,
+            has_lemmas: false,
+            clause_set,
+            ids,
+            sine_levels,
+            log: Arc::new(log),
+            faithfulness: Faithfulness::Weakened,
+            size,
+            shared: Mutex::default(),
+        }
+    }
+
+    /// The one `T` of these clauses, where engines keep the indexes that they have in common.
+    pub fn shared<T: Any + Default + Send + Sync>(&self) -> Arc<T> {
+        let mut shared = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
+        shared.iter().find_map(|it| it.clone().downcast().ok()).unwrap_or_else(|| {
+            let new = Arc::<T>::default();
+            shared.push(new.clone());
+            new
+        })
+    }
+}

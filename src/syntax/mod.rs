@@ -1,0 +1,14 @@
+//! TPTP and TSTP text: reading problems and saved proofs, and printing formulas and derivations.
+//!
+//! The reader is trusted, since it decides what the problem says.
+
+mod labels;
+mod print;
+mod read;
+mod saved;
+
+pub use print::{Listing, Print, clause_form};
+#[cfg(test)]
+pub use read::{GeneralTerm, MAX_NESTING, read_proof};
+pub use read::{InputError, MAX_BYTES, find_include, read_bytes, read_file, read_file_with};
+pub use saved::{SavedProof, read_saved};

@@ -1,0 +1,210 @@
+//! A derivation as TSTP text.
+
+use std::fmt::{self, Display, Formatter};
+
+use fnv::FnvHashSet;
+
+use super::Print;
+use super::clauses::open_clause;
+use super::vocabulary::Vocabulary;
+use crate::logic::stack::with_room;
+use crate::logic::{
+    Derivation, FreshNames, Inference, Meaning, Problem, Role, Signature, Statement, Step,
+    Substitution, Symbol, Term, Variable, Wording,
+};
+use crate::syntax::labels;
+use crate::syntax::read::{canonical, on_one_line};
+
+/// What it takes from a problem to print one derivation from it.
+#[derive(Clone, Debug)]
+pub struct Listing {
+    /// For each of the first steps, the input formula that it states.
+    leaves: Vec<Leaf>,
+    /// Avoids the names of all the problem's formulas, since other checkers look leaves up by name.
+    names: FreshNames,
+}
+
+#[derive(Clone, Debug)]
+struct Leaf {
+    name: String,
+    role: Role,
+    wording: Wording,
+    variables: Vec<String>,
+}
+
+impl Listing {
+    pub fn new(problem: &Problem, derivation: &Derivation) -> Self {
+        let leaves = derivation.steps.iter().map_while(|step| {
+            let Inference::Input(index) = step.inference else { return None };
+            let input = &problem.formulas[index];
+            let variables = input.wording.variables.split(' ').map(String::from).collect();
+            let (name, wording) = (input.name.clone(), input.wording.clone());
+            Some(Leaf { name, role: input.role, wording, variables })
+        });
+        let names = FreshNames::avoiding("s", problem.formulas.iter().map(|input| &*input.name));
+        Self { leaves: leaves.collect(), names }
+    }
+
+    pub fn uses_conjecture(&self) -> bool {
+        self.leaves.iter().any(|leaf| leaf.role.is_to_be_proved())
+    }
+
+    /// The name of an input formula, or else of the step's rule.
+    pub fn caption<'a>(&'a self, derivation: &Derivation, step: usize) -> &'a str {
+        let rule = || labels::rule(&derivation.steps[step], &derivation.steps);
+        self.leaves.get(step).map_or_else(rule, |leaf| &leaf.name)
+    }
+
+    pub fn all<'a>(&'a self, derivation: &'a Derivation) -> impl Display + 'a {
+        fmt::from_fn(|out| with_room(|| Printer::new(self, derivation, out).all()))
+    }
+
+    /// The formulas that the user wrote, with as much as it takes to give them their meaning.
+    pub fn core<'a>(&'a self, derivation: &'a Derivation) -> impl Display + 'a {
+        fmt::from_fn(|out| with_room(|| Printer::new(self, derivation, out).core()))
+    }
+}
+
+struct Printer<'a, 'o, 'f> {
+    leaves: &'a [Leaf],
+    signature: &'a Signature,
+    steps: &'a [Step],
+    fresh: FreshNames,
+    /// Of the steps so far.
+    names: Vec<String>,
+    out: &'o mut Formatter<'f>,
+}
+
+impl<'a, 'o, 'f> Printer<'a, 'o, 'f> {
+    fn new(listing: &'a Listing, derivation: &'a Derivation, out: &'o mut Formatter<'f>) -> Self {
+        let (Derivation { signature, steps }, fresh) = (derivation, listing.names.clone());
+        Self { leaves: &listing.leaves, signature, steps, fresh, names: Vec::new(), out }
+    }
+
+    fn all(mut self) -> fmt::Result {
+        if self.signature.is_typed() {
+            self.vocabulary(self.steps).declare(false, &mut self.fresh, self.out)?;
+        }
+        self.leaves(labels::leaf_role)?;
+        self.steps[self.leaves.len()..].iter().try_for_each(|step| self.step(step))
+    }
+
+    fn core(mut self) -> fmt::Result {
+        let of_core = self.vocabulary(&self.steps[..self.leaves.len()]);
+        let of_proof = self.vocabulary(self.steps);
+        let objects: Vec<_> = of_proof.symbols.iter().filter(|&&it| self.is_object(it)).collect();
+        let is_shown = |object: &&Symbol| of_core.symbols.contains(object);
+        let unshown: Vec<_> = objects.windows(2).filter(|it| !it.iter().all(is_shown)).collect();
+
+        // A datatype may matter through an instance, although no input formula mentions it.
+        let vocabulary = Vocabulary { sorts: &of_core.sorts | &of_proof.sorts, ..of_core };
+        let has_tff = self.leaves.iter().any(|leaf| leaf.wording.language.starts_with('t'));
+        vocabulary.declare_with_meanings(has_tff, &mut self.fresh, self.out)?;
+        self.leaves(|role| role)?;
+        for pair in unshown {
+            let [left, right] = [0, 1].map(|side| &self.signature[*pair[side]].name);
+            let (name, source) =
+                (self.fresh.fresh(), "introduced(tautology,[distinct_objects],[])");
+            writeln!(self.out, "fof({name}, axiom, {left} != {right}, {source}).")?;
+        }
+        Ok(())
+    }
+
+    fn vocabulary(&self, steps: &[Step]) -> Vocabulary<'a> {
+        let mut vocabulary = Vocabulary::new(self.signature);
+        steps.iter().for_each(|step| vocabulary.add_step(step));
+        vocabulary
+    }
+
+    fn is_object(&self, symbol: Symbol) -> bool {
+        self.signature.meaning(symbol) == Meaning::DistinctObject
+    }
+
+    fn leaves(&mut self, printed_role: fn(Role) -> Role) -> fmt::Result {
+        // A problem may repeat a name, but a derivation may not.
+        let mut taken = FnvHashSet::default();
+        for Leaf { name, role, wording: Wording { file, language, text, .. }, .. } in self.leaves {
+            let own = if taken.insert(canonical(name)) { name.clone() } else { self.fresh.fresh() };
+            let (role, text) = (labels::role_name(printed_role(*role)), on_one_line(text));
+            // CoqHammer allows no space before the name. Sledgehammer knows no escapes, and starts
+            // a comment at any `%`.
+            let is_awkward = |c| !matches!(c, ' '..='~') || matches!(c, '\'' | '%' | '\\');
+            let file = file.replace(is_awkward, "_");
+            writeln!(self.out, "{language}({own}, {role}, {text}, file('{file}',{name})).")?;
+            self.names.push(own);
+        }
+        Ok(())
+    }
+
+    fn step(&mut self, step: &Step) -> fmt::Result {
+        let (name, role) = (self.fresh.fresh(), labels::role_name(labels::role(&step.inference)));
+        let (signature, rule) = (self.signature, labels::rule(step, self.steps));
+        match &step.statement {
+            Statement::Clause(literals) => open_clause(&name, role, literals, signature, self.out)?,
+            Statement::Formula(formula) => {
+                let language = if signature.is_typed() { "tff" } else { "fof" };
+                write!(self.out, "{language}({name}, {role}, {}", formula.display(signature))?;
+            }
+        }
+        self.names.push(name);
+        match step.inference {
+            Inference::Axiom => {
+                let symbols = self.vocabulary(std::slice::from_ref(step)).symbols;
+                let are_objects = symbols.into_iter().all(|symbol| self.is_object(symbol));
+                let theory = if are_objects { "distinct_objects" } else { "datatypes" };
+                write!(self.out, ", introduced({rule},[{theory}],[])")?;
+            }
+            Inference::Define(symbol) => {
+                let name = &signature[symbol].name;
+                write!(self.out, ", introduced({rule},[new_symbols(definition,[{name}])],[])")?;
+            }
+            _ => self.inference(rule, step)?,
+        }
+        self.out.write_str(").\n")
+    }
+
+    fn inference(&mut self, rule: &str, step: &Step) -> fmt::Result {
+        write!(self.out, ", inference({rule},[status({})", labels::status(&step.inference))?;
+        if let Inference::Skolemize(witnesses) = &step.inference {
+            self.witnesses(witnesses)?;
+        }
+        self.out.write_str("],[")?;
+        for (place, &parent) in step.parents.iter().enumerate() {
+            write!(self.out, "{}{}", if place == 0 { "" } else { "," }, self.names[parent])?;
+            if let Inference::Chain(substitutions) = &step.inference {
+                self.bindings(parent, &substitutions[place])?;
+            }
+        }
+        self.out.write_str("])")
+    }
+
+    fn witnesses(&mut self, witnesses: &Substitution) -> fmt::Result {
+        let signature = self.signature;
+        let mut heads = Vec::new();
+        for (_, witness) in witnesses {
+            witness.for_each_symbol(&mut |head| heads.push(&*signature[head].name));
+        }
+        write!(self.out, ",new_symbols(skolem,[{}])", heads.join(","))?;
+        witnesses.iter().try_for_each(|(variable, witness)| {
+            write!(self.out, ",skolemize({variable},{})", witness.display(signature))
+        })
+    }
+
+    /// A variable that is not bound stands for the one of its name in the step itself.
+    fn bindings(&mut self, parent: usize, substitution: &Substitution) -> fmt::Result {
+        let mut opening = ":[";
+        for (variable, value) in substitution {
+            let name = self.variable_name(parent, *variable);
+            if !matches!(value, Term::Variable(own) if own.to_string() == name) {
+                write!(self.out, "{opening}bind({name},$fot({}))", value.display(self.signature))?;
+                opening = ",";
+            }
+        }
+        self.out.write_str(if opening == "," { "]" } else { "" })
+    }
+
+    fn variable_name(&self, step: usize, variable: Variable) -> String {
+        let written = self.leaves.get(step).map(|leaf| &leaf.variables[variable.index as usize]);
+        written.cloned().unwrap_or_else(|| variable.to_string())
+    }
+}

@@ -1,0 +1,239 @@
+//! Reads a problem, following its includes.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::iter;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use fnv::FnvHashMap;
+
+use super::lower::lower;
+use super::statement::{Statement, Statements};
+use super::symbols::Symbols;
+use super::text::{Text, canonical};
+use super::{InputError, MAX_BYTES, MAX_INCLUDES, MAX_NESTING, types};
+use crate::logic::Status;
+use crate::logic::stack::with_room;
+use crate::logic::{InputFormula, Meaning, Problem, Signature, Wording};
+
+/// Is told of each include before it is parsed: how many others it lies within, the name that the
+/// directive gives, and the file's contents.
+pub type OnInclude<'a> = &'a mut dyn FnMut(usize, &str, &[u8]);
+
+/// Reads a TPTP problem. Includes are sought beside the including file, then in `include_dirs`.
+pub fn read_file(path: &Path, include_dirs: &[PathBuf]) -> Result<Problem, InputError> {
+    read_file_with(path, include_dirs, &mut |_, _, _| {})
+}
+
+pub fn read_file_with(
+    path: &Path,
+    include_dirs: &[PathBuf],
+    on_include: OnInclude,
+) -> Result<Problem, InputError> {
+    let name = path.to_string_lossy();
+    let bytes = load(path, MAX_BYTES).map_err(|error| InputError::in_file(&name, error))?;
+    read(&name, path.parent().unwrap_or(path), &bytes, include_dirs, on_include)
+}
+
+/// Reads a TPTP problem from memory, as if from a file `name` in the working directory.
+pub fn read_bytes(
+    name: &str,
+    bytes: &[u8],
+    include_dirs: &[PathBuf],
+) -> Result<Problem, InputError> {
+    check_size(name, bytes)?;
+    read(name, Path::new(""), bytes, include_dirs, &mut |_, _, _| {})
+}
+
+pub fn check_size(name: &str, bytes: &[u8]) -> Result<(), InputError> {
+    if bytes.len() > MAX_BYTES { Err(InputError::in_file(name, too_large())) } else { Ok(()) }
+}
+
+fn read(
+    name: &str,
+    directory: &Path,
+    bytes: &[u8],
+    include_dirs: &[PathBuf],
+    on_include: OnInclude,
+) -> Result<Problem, InputError> {
+    with_room(|| {
+        let mut reader = Reader {
+            include_dirs,
+            on_include,
+            symbols: Symbols::new(Signature::default()),
+            formulas: Vec::new(),
+            open_files: Vec::new(),
+            selections: Vec::new(),
+            bytes_read: 0,
+            includes_followed: 0,
+            has_unknown_subrole: false,
+        };
+        reader.file(name, directory, bytes)?;
+        let Reader { symbols, formulas, has_unknown_subrole, .. } = reader;
+        let is_approximate = has_unknown_subrole || has_unstated_meaning(&symbols);
+        Ok(Problem { signature: symbols.signature, formulas, is_approximate, has_unknown_subrole })
+    })
+}
+
+/// Numerals differ, unless they spell one number, and a system's symbols mean what it likes.
+fn has_unstated_meaning(symbols: &Symbols) -> bool {
+    let signature = &symbols.signature;
+    let numerals = signature.symbols().filter(|&symbol| signature[symbol].is_numeral()).count();
+    let objects = signature.symbols_meaning(Meaning::DistinctObject).count();
+    numerals > 0 && numerals + objects > 1
+        || signature.symbols().any(|symbol| signature[symbol].name.starts_with("$$"))
+        || symbols.has_two_spellings()
+}
+
+struct Reader<'a> {
+    include_dirs: &'a [PathBuf],
+    on_include: OnInclude<'a>,
+    symbols: Symbols,
+    formulas: Vec<InputFormula>,
+    /// The canonical paths of the includes being read, outermost first.
+    open_files: Vec<PathBuf>,
+    /// For each of those that has a selection: how many statements each listed name has matched.
+    selections: Vec<FnvHashMap<String, usize>>,
+    bytes_read: usize,
+    includes_followed: usize,
+    has_unknown_subrole: bool,
+}
+
+impl Reader<'_> {
+    fn file(&mut self, name: &str, directory: &Path, bytes: &[u8]) -> Result<(), InputError> {
+        self.bytes_read += bytes.len();
+        let text = Text::new(name, bytes, MAX_NESTING)?;
+        // An export that failed is likelier than a question about no formulas.
+        if self.open_files.is_empty() && text.is_blank() {
+            return Err(InputError::in_file(name, "the problem is empty"));
+        }
+        text.with_room(|| self.statements(&text, &Arc::from(name), directory))
+    }
+
+    fn statements(
+        &mut self,
+        text: &Text,
+        path: &Arc<str>,
+        directory: &Path,
+    ) -> Result<(), InputError> {
+        let mut statements = Statements::new(text);
+        while let Some(statement) = statements.read()? {
+            match statement {
+                Statement::Include { file, selection: None } => {
+                    self.include(text, directory, file)?;
+                }
+                Statement::Include { file, selection: Some(names) } => {
+                    self.include_selection(text, directory, file, &names)?;
+                }
+                Statement::Declaration { name, subrole, typing } if self.select(name) => {
+                    let declared = types::declare(text, &typing, &mut self.symbols)?;
+                    if let Some(subrole) = subrole {
+                        let is_known = declared.interpret(subrole, &mut self.symbols.signature);
+                        self.has_unknown_subrole |= !is_known;
+                    }
+                }
+                Statement::Formula(annotated) if self.select(annotated.name) => {
+                    let role = annotated.role(text)?;
+                    let (formula, variables) = lower(text, &annotated, &mut self.symbols)?;
+                    let wording = Wording {
+                        file: path.clone(),
+                        language: annotated.language,
+                        text: annotated.text.into(),
+                        variables: Vec::from_iter(variables.iter().map(|it| it.0)).join(" ").into(),
+                    };
+                    let name = annotated.name.into();
+                    self.formulas.push(InputFormula { name, role, formula, wording });
+                    self.has_unknown_subrole |= annotated.subrole.is_some();
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a statement passes every selection, from the innermost outwards.
+    fn select(&mut self, name: &str) -> bool {
+        let mut selections = self.selections.iter_mut().rev();
+        selections.all(|listed| listed.get_mut(canonical(name)).map(|count| *count += 1).is_some())
+    }
+
+    fn include_selection(
+        &mut self,
+        text: &Text,
+        directory: &Path,
+        file: &str,
+        names: &[&str],
+    ) -> Result<(), InputError> {
+        self.selections.push(names.iter().map(|name| (canonical(name).into(), 0)).collect());
+        self.include(text, directory, file)?;
+        let matches = self.selections.pop().unwrap_or_default();
+        for name in names {
+            let cause = match matches[canonical(name)] {
+                1 => continue,
+                0 => format!("{file} has no formula named `{name}`"),
+                count => format!("{file} has {count} formulas named `{name}`"),
+            };
+            return Err(text.error(Status::InputError, name, cause));
+        }
+        Ok(())
+    }
+
+    fn include(&mut self, text: &Text, directory: &Path, file: &str) -> Result<(), InputError> {
+        let refuse = |cause: String| text.error(Status::InputError, file, cause);
+        self.includes_followed += 1;
+        if self.includes_followed > MAX_INCLUDES {
+            return Err(refuse(format!(
+                "the problem is past the limit of {MAX_INCLUDES} includes"
+            )));
+        }
+        let name = unquoted(file);
+        let path = find_include(&name, directory, self.include_dirs).ok_or_else(|| {
+            refuse(format!(
+                "cannot find {file} beside this file, in an include directory or under $TPTP"
+            ))
+        })?;
+        let unreadable = |error| refuse(format!("cannot read {}: {error}", path.display()));
+        let identity = path.canonicalize().map_err(unreadable)?;
+        if self.open_files.contains(&identity) {
+            return Err(refuse(format!("the includes form a cycle: {file} is already being read")));
+        }
+        let bytes = load(&path, MAX_BYTES - self.bytes_read).map_err(unreadable)?;
+        (self.on_include)(self.open_files.len(), &name, &bytes);
+        self.open_files.push(identity);
+        self.file(&path.to_string_lossy(), path.parent().unwrap_or(directory), &bytes)?;
+        self.open_files.pop();
+        Ok(())
+    }
+}
+
+/// The file that `name` stands for, when a file in `directory` includes it.
+pub fn find_include(name: &str, directory: &Path, include_dirs: &[PathBuf]) -> Option<PathBuf> {
+    let roots = include_dirs.iter().map(PathBuf::as_path);
+    iter::once(directory).chain(roots).map(|root| root.join(name)).find(|path| path.is_file())
+}
+
+fn load(path: &Path, max_bytes: usize) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    let length = file.metadata()?.len();
+    if length > max_bytes as u64 {
+        return Err(too_large());
+    }
+    // A pipe does not know its length.
+    let mut bytes = Vec::with_capacity(length as usize);
+    file.take(max_bytes as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > max_bytes { Err(too_large()) } else { Ok(bytes) }
+}
+
+fn too_large() -> io::Error {
+    io::Error::other(format!("the input is larger than the limit of {} MiB", MAX_BYTES >> 20))
+}
+
+/// The text that a word stands for, without quotes or escapes.
+fn unquoted(token: &str) -> String {
+    let quoted = token.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\''));
+    let mut characters = quoted.unwrap_or(token).chars();
+    let unescaped =
+        || characters.next().and_then(|c| if c == '\\' { characters.next() } else { Some(c) });
+    iter::from_fn(unescaped).collect()
+}
