@@ -5,6 +5,7 @@ trial runs of the portfolio set the time limits. Prints each problem when it is 
 """
 
 import argparse
+import json
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -12,12 +13,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from record import PROVED, batch
-
+PROVED = ("Theorem", "Unsatisfiable")
 # Ten reports, which is the shortest trace that the paper keeps.
 LEAST_WORK = 10 << 14
 LEAST_SECONDS, MOST_SECONDS, PATIENCE = 0.1, 1.5, 1.5
-SEQUENTIAL_SECONDS = 12
 
 
 @dataclass(frozen=True)
@@ -32,19 +31,18 @@ class Recorder:
         return subprocess.check_output([self.lazycop, "strategies"], text=True).split()
 
     def run(self, problem: Path, seconds: float, *options: object) -> Any:
-        return batch(self.lazycop, problem, seconds, *options)[0]
+        command = [self.lazycop, "batch", problem, "--cores", 1, "-t", seconds, *options]
+        finished = subprocess.run(list(map(str, command)), capture_output=True, check=True)
+        return json.loads(finished.stdout)
 
     def record(self, problem: Path) -> Path:
         # With another seed, the luck that selects a problem does not carry over to its traces.
         trial = self.run(problem, self.trial_seconds, "--schedule", "round-robin", "--seed", 1)
         is_proved = trial["status"] in PROVED
         if trial["statistics"]["work"] >= LEAST_WORK if is_proved else self.keeps_unproved:
-            shared = min(LEAST_SECONDS + PATIENCE * trial["seconds"], MOST_SECONDS)
-            # A list of turns favours a few strategies, which need longer.
-            spent = self.run(problem, SEQUENTIAL_SECONDS, "--schedule", "sequential")["statistics"]
+            seconds = min(LEAST_SECONDS + PATIENCE * trial["seconds"], MOST_SECONDS)
             for strategy in self.strategies:
-                own = LEAST_SECONDS + PATIENCE * spent.get(f"seconds of {strategy}", 0)
-                self.run(problem, max(shared, own), "--strategy", strategy, "--traces", self.traces)
+                self.run(problem, seconds, "--strategy", strategy, "--traces", self.traces)
         return problem
 
 

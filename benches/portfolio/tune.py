@@ -1,6 +1,6 @@
 """Replays schedules over traces, to compare rules and choose their constants.
 
-Predictors and refitted lists of turns are replayed only on the problems that their fold held out.
+Predictors are replayed only on the problems that their fold held out.
 A rule's two constants are chosen on all of them. Needs `pip install ./weights/training`.
 """
 
@@ -13,19 +13,17 @@ from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 
-import fit as listing
-
 from lazycop_training.scheduling import fit, replay, samples
 from lazycop_training.scheduling.predictors import BUILT_IN
-from lazycop_training.scheduling.replay import Agenda, Course, Listed, Problem, Ranked, Rule
+from lazycop_training.scheduling.replay import Course, Listed, Problem, Ranked, Rule, Scheduler
 from lazycop_training.scheduling.traces import Trace, read_traces
 
 PORTFOLIO = Path(__file__).parents[2] / "src/portfolio"
 # Traces say little about runs that take more core-seconds than this.
 HORIZON = 12
 SLOW = 0.1
-# How many problems `ground` proves at once, for each one that is traced.
-TRIVIAL = 5
+# The first slice of `sequential`, in reports.
+SEQUENTIAL_SLICE = 64
 
 
 def scored(traces: Sequence[Trace], predictor: str) -> list[Problem]:
@@ -39,36 +37,15 @@ def scored(traces: Sequence[Trace], predictor: str) -> list[Problem]:
     return replay.problems(Course(it, scores[it]) for it in traces)
 
 
-def fitted_turns(traces: Sequence[Trace]) -> list[listing.Turn]:
-    unit, runs = traces[0].work_a_report, defaultdict[str, list[Trace]](list)
-    for trace in traces:
-        runs[trace.strategy].append(trace)
-    proofs, rates = {}, {}
-    for strategy, own in runs.items():
-        proofs[strategy] = {it.problem: 1 + int(unit * it.length) for it in own if it.is_proved}
-        long = (it for it in own if it.length >= samples.LEAST_REPORTS)
-        rates[strategy] = statistics.median(it.seconds / (unit * it.length) for it in long)
-    weights = dict.fromkeys((it.problem for it in traces), 1.0)
-    # This stands for the problems that were too easy to trace.
-    proofs["ground"]["trivial"], weights["trivial"] = listing.FIRST_WORK, TRIVIAL * len(weights)
-    return list(listing.fit(listing.Table(proofs, rates, weights), HORIZON))
-
-
-def write_lists(traces: Sequence[Trace]) -> None:
-    unguided = [it for it in traces if not it.traits["premise priors"]]
-    heading = "# By benches/portfolio/tune.py. A turn ends when its strategy has done this work.\n"
-    for name, part in (("guided.txt", traces), ("unguided.txt", unguided)):
-        turns = (f"{work} {strategy}\n" for strategy, work in fitted_turns(part))
-        (PORTFOLIO / name).write_text(heading + "".join(turns))
-
-
 @dataclass
 class Trial:
     problems: list[Problem]
-    agenda: Callable[[Problem], Agenda]
+    scheduler: Callable[[Problem], Scheduler]
 
     def times(self, cores: int = 2) -> list[float]:
-        return [replay.replay(it, self.agenda(it), cores, HORIZON / cores) for it in self.problems]
+        return [
+            replay.replay(it, self.scheduler(it), cores, HORIZON / cores) for it in self.problems
+        ]
 
     def cost(self) -> float:
         """The root keeps the few slowest problems from deciding everything."""
@@ -96,8 +73,8 @@ def figures(trial: Trial, sequential: Trial, cores: int = 2) -> str:
 
 def variations(rule: Rule) -> Iterator[tuple[str, Rule]]:
     for factor in (2, 4):
-        yield f"first turn times {factor}", replace(rule, first=factor * rule.first)
-        yield f"later turns times {factor}", replace(rule, stride=factor * rule.stride)
+        yield f"first slice times {factor}", replace(rule, first=factor * rule.first)
+        yield f"later slices times {factor}", replace(rule, stride=factor * rule.stride)
     for strategy in rule.strategies[1:]:
         rest = [it for it in rule.strategies if it != strategy]
         yield f"without {strategy}", replace(rule, strategies=rest)
@@ -107,15 +84,8 @@ def variations(rule: Rule) -> Iterator[tuple[str, Rule]]:
 def report(traces: Sequence[Trace], predictors: Sequence[str]) -> Iterator[str]:
     pool = [it for it in (PORTFOLIO / "pool.txt").read_text().splitlines() if it[0] != "#"]
     problems = {name: scored(traces, name) for name in {BUILT_IN, *predictors}}
-    built_in, folds = problems[BUILT_IN], range(fit.FOLDS)
-    plans = [fitted_turns([it for it in traces if fit.fold(it) != fold]) for fold in folds]
-
-    def held_out_list(problem: Problem) -> Listed:
-        trace = next(iter(problem.values())).trace
-        turns = plans[fit.fold(trace)]
-        return Listed((strategy, work / trace.work_a_report) for strategy, work in turns)
-
-    sequential = Trial(built_in, held_out_list)
+    built_in = problems[BUILT_IN]
+    sequential = Trial(built_in, lambda _: Listed((it, SEQUENTIAL_SLICE) for it in pool))
     yield f"sequential, on {len(built_in)} problems: {figures(sequential, sequential)}"
 
     per_work, scores = Rule(pool, lambda score, reports: score / reports), (0.02, 0.04, 0.08, 0.16)
@@ -142,11 +112,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("traces", type=Path, help="a folder from `lazycop --traces`")
     parser.add_argument("predictors", nargs="*", help=f"to try besides `{BUILT_IN}`")
-    parser.add_argument("--write", action="store_true", help="refit the turns of `sequential`")
     arguments = parser.parse_args()
     traces = read_traces(arguments.traces)
-    if arguments.write:
-        write_lists(traces)
     for line in report(traces, arguments.predictors):
         print(line, flush=True)
 

@@ -1,4 +1,4 @@
-"""The three networks of Rawson and Reger's "Dynamic Strategy Priority", and a baseline."""
+"""The convolution of Rawson and Reger's "Dynamic Strategy Priority", and a baseline."""
 
 import torch
 from torch import Tensor, nn
@@ -47,14 +47,6 @@ class Baseline(Predictor):
         return torch.cat([context[:, :STRATEGY_TRAITS], context[:, -1:]], 1)
 
 
-class Dense(Predictor):
-    def __init__(self, table: Table) -> None:
-        super().__init__(table, table.views[0].numel() + table.context.shape[1])
-
-    def read(self, views: Tensor, context: Tensor) -> Tensor:
-        return torch.cat([views.flatten(1), context], 1)
-
-
 class Convolution(Predictor):
     WIDTH = 3
 
@@ -67,15 +59,5 @@ class Convolution(Predictor):
         return torch.cat([self.convolution(views.mT).relu().flatten(1), context], 1)
 
 
-class Recurrent(Predictor):
-    def __init__(self, table: Table) -> None:
-        super().__init__(table, CHANNELS + table.context.shape[1])
-        self.gru = nn.GRU(table.views.shape[2], CHANNELS, batch_first=True)
-
-    def read(self, views: Tensor, context: Tensor) -> Tensor:
-        return torch.cat([self.gru(views)[1][0], context], 1)
-
-
-PREDICTORS = {"baseline": Baseline, "dense": Dense, "convolution": Convolution, "gru": Recurrent}
-# Its replays are the quickest, so it is the one that the prover compiles in.
+PREDICTORS = {"baseline": Baseline, "convolution": Convolution}
 BUILT_IN = "convolution"

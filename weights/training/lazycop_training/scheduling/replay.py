@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from .traces import FIRST_TURN, Trace
+from .traces import FIRST_SLICE, Trace
 
 # As in the prover.
 LEAST_SCORE, MOST_SCORE = 0.005, 1.0
@@ -61,35 +61,35 @@ def problems(courses: Iterable[Course]) -> list[Problem]:
     return [it for it in found.values() if any(course.trace.is_proved for course in it.values())]
 
 
-class Agenda(Protocol):
+class Scheduler(Protocol):
     def take(self, waiting: set[str]) -> tuple[str, float] | None:
-        """A strategy, and the reports at which its turn ends."""
+        """A strategy, and the reports at which its slice ends."""
 
     def give_back(self, course: Course, reports: float) -> None: ...
 
 
 class Listed:
-    """Fixed turns, after which each strategy's work keeps doubling."""
+    """Fixed slices, after which each strategy's work keeps doubling."""
 
-    def __init__(self, turns: Iterable[tuple[str, float]]) -> None:
-        self.turns, self.latest = list(turns), dict[str, float]()
+    def __init__(self, slices: Iterable[tuple[str, float]]) -> None:
+        self.slices, self.latest = list(slices), dict[str, float]()
 
     def take(self, waiting: set[str]) -> tuple[str, float] | None:
-        turn = next((it for it in self.turns if it[0] in waiting), None)
-        if turn:
-            self.turns.remove(turn)
-            self.latest[turn[0]] = turn[1]
-        return turn
+        taken = next((it for it in self.slices if it[0] in waiting), None)
+        if taken:
+            self.slices.remove(taken)
+            self.latest[taken[0]] = taken[1]
+        return taken
 
     def give_back(self, course: Course, reports: float) -> None:
         strategy = course.trace.strategy
-        if all(later != strategy for later, _ in self.turns):
-            self.turns.append((strategy, 2 * self.latest[strategy]))
+        if all(later != strategy for later, _ in self.slices):
+            self.slices.append((strategy, 2 * self.latest[strategy]))
 
 
 @dataclass(frozen=True)
 class Rule:
-    """The constants of `src/portfolio/agenda.rs`."""
+    """The constants of `src/portfolio/scheduler.rs`."""
 
     strategies: Sequence[str]
     # From a strategy's score and its reports.
@@ -98,8 +98,8 @@ class Rule:
     predicts: bool = True
     new_score: float = 0.5
     decay: float = 1
-    # The reports of a first turn, and the checkpoints of each later one.
-    first: float = FIRST_TURN
+    # The reports of a first slice, and the checkpoints of each later one.
+    first: float = FIRST_SLICE
     stride: int = 1
 
 
@@ -140,16 +140,16 @@ class Ranked:
         self.preparation = max(self.preparation, course.least)
 
 
-def replay(problem: Problem, agenda: Agenda, cores: int, limit: float) -> float:
+def replay(problem: Problem, scheduler: Scheduler, cores: int, limit: float) -> float:
     """The seconds to the first proof, or infinity if there is none within the limit."""
     waiting, spent, now = set(problem), defaultdict[str, float](float), 0.0
     # Strategies with one clause form share what has been prepared.
     prepared = defaultdict[object, float](float)
     running: list[tuple[float, str, float]] = []
     while True:
-        while len(running) < cores and (turn := agenda.take(waiting)):
-            strategy, course = turn[0], problem[turn[0]]
-            reports = min(max(turn[1], course.least), course.end)
+        while len(running) < cores and (taken := scheduler.take(waiting)):
+            strategy, course = taken[0], problem[taken[0]]
+            reports = min(max(taken[1], course.least), course.end)
             before, spent[strategy] = spent[strategy], course.seconds(reports)
             preparing = max(0, course.trace.preparing_seconds - prepared[course.form])
             prepared[course.form] += preparing
@@ -161,6 +161,6 @@ def replay(problem: Problem, agenda: Agenda, cores: int, limit: float) -> float:
         course = problem[strategy]
         if reports < course.end:
             waiting.add(strategy)
-            agenda.give_back(course, reports)
+            scheduler.give_back(course, reports)
         elif course.trace.is_proved:
             return now

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from ..files import InputError
-from .traces import FIRST_TURN, Trace
+from .traces import FIRST_SLICE, Trace
 
 LEAST_REPORTS = 10
 # A rate of proofs is learned from what happens until the work is this many times greater.
@@ -50,18 +50,18 @@ def quarters(traces: Sequence[Trace], seed: int) -> Iterator[Sample]:
 def questions(traces: Sequence[Trace]) -> Iterator[Sample]:
     """Every moment when the scheduler may ask, labelled with whether a proof soon followed.
 
-    Late moments are few, but their turns are long, so a weight grows with the root of the work.
+    Late moments are few, but their slices are long, so a weight grows with the root of the work.
     """
     proofs: dict[str, list[Trace]] = defaultdict(list)
     for trace in traces:
         proofs[trace.problem] += [trace] * trace.is_proved
     for trace in traces:
         rival = min((it.length for it in proofs[trace.problem] if it != trace), default=math.inf)
-        first = trace.cut(max(FIRST_TURN, trace.preparation))
+        first = trace.cut(max(FIRST_SLICE, trace.preparation))
         for index, reports in enumerate(trace.checkpoints):
-            if index >= first and reports >= FIRST_TURN:
+            if index >= first and reports >= FIRST_SLICE:
                 growth = math.inf if trace.ending == "failed" else trace.length / reports
-                lateness = reports / (PATIENCE * max(rival, FIRST_TURN))
+                lateness = reports / (PATIENCE * max(rival, FIRST_SLICE))
                 yield Sample(
                     trace,
                     index,

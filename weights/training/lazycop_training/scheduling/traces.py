@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from ..files import InputError
 
 VERSION = 1
-# As in the prover: no turn ends before so many reports, or so much work for each term.
-FIRST_TURN = 8
+# As in the prover: no slice ends before so many reports, or so much work for each term.
+FIRST_SLICE = 8
 LEAST_WORK_A_TERM = 16
 
 Floats = NDArray[np.float32]
