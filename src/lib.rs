@@ -35,7 +35,7 @@ mod testing;
 pub use logic::{Problem, Status};
 pub use neural::Guidance;
 pub use portfolio::{Strategy, StrategyError};
-pub use prover::{Options, Outcome, Proof, ProveError, Statistics, prove};
+pub use prover::{Model, Options, Outcome, Proof, ProveError, Statistics, prove};
 pub use syntax::{InputError, read_bytes, read_file};
 
 /// What the binary and the benchmarks need. Not part of the supported interface.

@@ -56,12 +56,13 @@ pub fn verbatim_clauses(text: &str) -> ClauseSet {
 pub fn strategy_text(rng: &mut Rng) -> String {
     const COMMON: &str =
         "sine=1:1 premises=all premises=4 naming=1 goal-naming=1 miniscope=off lemmas=1";
-    const ENGINES: [&str; 3] = [
+    const ENGINES: [&str; 4] = [
         "lazy lambda=0.25 lambda=4 limited=on",
         "depth cuts=none cuts=none cuts=none cuts=none cuts=r cuts=ex cuts=rei",
         "ground cuts=none cuts=rex matching=0 matching=50 ranking=0:8:3",
+        "model eager=0 eager=20 size=2",
     ];
-    let mut own = ENGINES[rng.usize(..3)].split(' ');
+    let mut own = ENGINES[rng.usize(..ENGINES.len())].split(' ');
     let engine = own.next();
     let settings = own.chain(COMMON.split(' ')).filter(|_| rng.usize(..6) == 0);
     engine.into_iter().chain(settings).collect::<Vec<_>>().join(",")

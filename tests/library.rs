@@ -8,7 +8,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use lazycop::{
-    Guidance, InputError, Options, Outcome, Problem, Proof, ProveError, Statistics, Status,
+    Guidance, InputError, Model, Options, Outcome, Problem, Proof, ProveError, Statistics, Status,
     Strategy, StrategyError, prove, read_bytes, read_file,
 };
 
@@ -39,6 +39,17 @@ fn a_proof_is_found_and_shown() -> Result<(), Box<dyn Error>> {
     assert!(statistics.entries().contains(&("winner".into(), "lazy,lambda=0.5".into())));
 
     is_shareable(&(problem, options, proof, statistics));
+    Ok(())
+}
+
+#[test]
+fn a_model_is_found_and_shown() -> Result<(), Box<dyn Error>> {
+    let problem = read_bytes("false.p", b"fof(g,conjecture,! [X,Y] : X = Y).", &[])?;
+    let outcome = prove(&problem, &Options::default())?;
+    assert_eq!(outcome.status, Status::CounterSatisfiable);
+    let model: Model = outcome.model.ok_or("no model")?;
+    assert!(model.tptp().to_string().contains(r#"X0 = "0" | X0 = "1""#));
+    is_shareable(&model);
     Ok(())
 }
 

@@ -2,10 +2,12 @@
 //!
 //! It uses nothing but `logic`, so it shares no code with the clausifier or any engine. [`chain`]
 //! verifies the steps between clauses, and [`formulas`] those that lead to the first clauses.
+//! [`model`] decides whether an interpretation is a model.
 
 mod chain;
 mod congruence;
 mod formulas;
+mod model;
 mod terms;
 #[cfg(test)]
 mod tests;
@@ -13,6 +15,7 @@ mod tests;
 use crate::logic::{Cancel, Derivation, Inference, Problem, Statement, Symbol};
 use chain::Chains;
 pub use formulas::is_expansion;
+pub use model::{ModelFailure, VerifiedModel, check_model};
 
 /// The error says what is wrong with the step, which it calls "it".
 type Verdict<T = ()> = Result<T, &'static str>;

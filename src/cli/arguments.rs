@@ -43,7 +43,7 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Verify a saved proof
+    /// Verify a saved proof or model
     Check {
         /// The TPTP problem
         problem: PathBuf,

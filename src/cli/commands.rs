@@ -96,7 +96,9 @@ fn answer(
     let is_in_time = status == outcome.status;
     report::print(|out| {
         if is_in_time {
-            write_proof(out, run.name, outcome, arguments.proof.unwrap_or(ProofFormat::Tstp))?;
+            let format = arguments.proof.unwrap_or(ProofFormat::Tstp);
+            write_proof(out, run.name, outcome, format)?;
+            write_model(out, run.name, outcome, format)?;
         }
         if arguments.statistics {
             for (key, value) in outcome.statistics.entries() {
@@ -143,7 +145,28 @@ fn write_proof(
     write!(out, "% SZS output start Proof for {name}\n{body}% SZS output end Proof for {name}\n")
 }
 
-/// The status is what the saved proof establishes about the problem.
+fn write_model(
+    out: &mut dyn Write,
+    name: &str,
+    outcome: &Outcome,
+    format: ProofFormat,
+) -> io::Result<()> {
+    match (&outcome.model, outcome.status, format) {
+        (None, Status::Satisfiable | Status::CounterSatisfiable, _) => {
+            writeln!(
+                out,
+                "% This is unchecked: a complete search found no proof, but there is no model to show."
+            )
+        }
+        (Some(model), _, ProofFormat::Tstp | ProofFormat::Core) => {
+            writeln!(out, "% SZS output start FiniteModel for {name}")?;
+            writeln!(out, "{}% SZS output end FiniteModel for {name}", model.tptp())
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The status is what the saved proof or model establishes about the problem.
 pub fn check(path: &Path, proof_path: &Path, common: &Common) -> Result<Exit, Failure> {
     within_limits(path, common, NonZeroUsize::MIN, Duration::ZERO, |_| {
         if is_stdin(path) && is_stdin(proof_path) {
@@ -152,14 +175,13 @@ pub fn check(path: &Path, proof_path: &Path, common: &Common) -> Result<Exit, Fa
         }
         let problem = keep(read_problem(path, common)?);
         let text = read_bytes(proof_path)?;
-        prover::check_saved(problem, &proof_path.to_string_lossy(), &text).map_err(
+        let status = prover::check_saved(problem, &proof_path.to_string_lossy(), &text).map_err(
             |rejection| match rejection {
                 prover::Rejection::Unreadable(error) => Failure::new(error.status(), error),
                 _ => Failure::new(Status::GaveUp, rejection),
             },
         )?;
-        let has_conjecture = problem.has_conjecture();
-        report::announce(if has_conjecture { Status::Theorem } else { Status::Unsatisfiable })?;
+        report::announce(status)?;
         Ok(Exit::Success)
     })
 }

@@ -1,8 +1,10 @@
 //! The engines, behind one trait. A new one needs its folder, its entry here, and a line in the
 //! portfolio's pool.
 
+mod assignments;
 pub mod completion;
 mod features;
+mod finite_model;
 mod instantiation;
 mod options;
 mod share;
@@ -16,7 +18,7 @@ pub use share::Share;
 pub use tableau::tableau_examples;
 
 use crate::derive::Refutation;
-use crate::logic::Cancel;
+use crate::logic::{Cancel, Interpretation};
 use crate::neural::{Evaluator, Examples, Task};
 use crate::preprocess::Prepared;
 
@@ -24,6 +26,7 @@ options::engines! {
     Lazy(tableau::Lazy),
     Depth(tableau::Depth),
     Ground(instantiation::Ground),
+    Model(finite_model::FiniteModel),
 }
 
 /// A search that keeps its own state, so that its caller decides when to pause or stop.
@@ -49,6 +52,8 @@ pub trait Engine: Send {
 pub enum Progress {
     Paused,
     Refuted(Box<Refutation>),
+    /// A model of the clauses.
+    Model(Interpretation),
     /// Its share of a complete search holds no refutation.
     Saturated,
     GaveUp(Reason),

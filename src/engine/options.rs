@@ -1,12 +1,18 @@
 //! How an engine declares its options, and how each kind of value is spelled.
 
 use super::{Context, Engine};
+use crate::logic::Problem;
 use crate::preprocess::Sine;
 
 /// The settings of one engine, from which searches start.
 pub trait EngineOptions: Parameters {
     /// The first word of a strategy.
     fn name(&self) -> &'static str;
+
+    /// Whether the portfolio should try it.
+    fn applies_to(&self, _: &Problem) -> bool {
+        true
+    }
 
     /// Whether it wants the functions that unit equations define to be unfolded.
     fn unfolds(&self) -> bool {

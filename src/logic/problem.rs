@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Formula, Signature};
+use super::{Formula, Signature, Sort, Status};
 
 /// Named first-order formulas over one signature.
 #[derive(Clone, Debug, Default)]
@@ -46,6 +46,8 @@ pub enum Role {
     Conjecture,
     /// A conjecture whose outer existential bindings are wanted.
     Question,
+    /// Describes a model, and is no part of a problem.
+    Interpretation,
 }
 
 impl Role {
@@ -57,5 +59,28 @@ impl Role {
 impl Problem {
     pub(crate) fn has_conjecture(&self) -> bool {
         self.formulas.iter().any(|input| input.role.is_to_be_proved())
+    }
+
+    /// Whether any symbol or variable has the sort `$i`.
+    pub(crate) fn has_individuals(&self) -> bool {
+        let signature = &self.signature;
+        let mut sorts = signature
+            .symbols()
+            .flat_map(|it| signature[it].arguments.iter().chain(&signature[it].result));
+        let mut found = sorts.any(|&sort| sort == Sort::INDIVIDUAL);
+        for input in &self.formulas {
+            input.formula.for_each_atom(&mut |atom| {
+                atom.for_each_variable(&mut |variable| found |= variable.sort == Sort::INDIVIDUAL);
+            });
+        }
+        found
+    }
+
+    pub(crate) fn status_if_refuted(&self) -> Status {
+        if self.has_conjecture() { Status::Theorem } else { Status::Unsatisfiable }
+    }
+
+    pub(crate) fn status_if_satisfied(&self) -> Status {
+        if self.has_conjecture() { Status::CounterSatisfiable } else { Status::Satisfiable }
     }
 }

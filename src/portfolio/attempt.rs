@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::scheduler::Priority;
+use super::scheduler::{FIRST_SLICE, Priority};
 use super::trace::{self, Ending, Trace, Tracer, Traits, WORK_A_REPORT};
 use super::{Strategy, predictor};
 use crate::engine::{Context, Engine, Progress, Reason};
@@ -62,7 +62,7 @@ impl Attempt {
             false => predictor::score(&self.tracer.view(), self.traits(), reports),
         };
         let preparation = self.least_work() / WORK_A_REPORT;
-        Priority { reports, score: predicts.then(score), preparation }
+        Priority { reports, score: (predicts && reports >= FIRST_SLICE).then(score), preparation }
     }
 
     /// None unless traces are saved.

@@ -12,7 +12,7 @@ mod strategy;
 mod tests;
 mod trace;
 
-pub use run::{Found, Refusal, Settings, Verdict, run};
+pub use run::{Finding, Found, Refusal, Settings, Verdict, run};
 pub use schedule::{Mode, Schedule};
 pub use state::{Effort, Totals};
 pub use strategy::{Strategy, StrategyError};

@@ -19,7 +19,7 @@ use super::trace::{Ending, Tracer};
 use crate::derive::Refutation;
 use crate::engine::{Context, Engine, Progress, Reason};
 use crate::logic::stack::STACK_BYTES;
-use crate::logic::{Cancel, Problem, Status};
+use crate::logic::{Cancel, Interpretation, Problem, Status};
 use crate::neural::Evaluator;
 use crate::preprocess::{Cache, Faithfulness, Prepared};
 
@@ -28,7 +28,7 @@ const SPAWN_DELAY: Duration = Duration::from_millis(1);
 /// A longer run leaves so much to free that the answer should not wait for it.
 const SHORT_RUN: Duration = Duration::from_millis(20);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Settings {
     pub deadline: Option<Instant>,
     pub max_bytes: Option<usize>,
@@ -45,27 +45,34 @@ pub struct Settings {
     pub saves_traces: bool,
 }
 
-/// A refutation that is yet to be checked.
+pub enum Finding {
+    Refutation(Box<Refutation>),
+    Model(Interpretation),
+}
+
+/// An answer that is yet to be checked.
 pub struct Found<'a> {
-    pub refutation: Refutation,
+    pub finding: Finding,
     pub prepared: &'a Prepared,
     pub engine: &'a dyn Engine,
 }
 
-/// Why a refutation gave no proof.
+/// Why a finding gave no answer.
 #[derive(Debug)]
 pub enum Refusal {
     Cancelled,
+    /// It is a model of clauses that say less than the problem.
+    Unfaithful,
     /// What the checker said.
     Flawed(String),
 }
 
 pub enum Verdict<P> {
-    Proved(Strategy, P),
+    Checked(Strategy, P),
     /// A complete search has run out, so its clauses have a model.
     Saturated(Faithfulness),
     Undecided(Status),
-    /// Undecided, after the checker has said this of a proof.
+    /// Undecided, after the checker has said this of a finding.
     Flawed(String),
 }
 
@@ -102,7 +109,7 @@ struct Faults {
     is_out_of_memory: bool,
 }
 
-/// The first worker is the calling thread. `verify` turns a refutation into a proof.
+/// The first worker is the calling thread. `verify` turns a finding into a proof or a model.
 pub fn run<P: Send + Sync>(
     problem: &Problem,
     Schedule { slots, scheduler, predicts }: Schedule,
@@ -166,7 +173,8 @@ impl<P> Run<'_, P> {
                 let priority = attempt.priority(self.predicts);
                 return lock(&self.state).pause(slice, attempt, priority);
             }
-            Progress::Refuted(refutation) => self.prove(slot.strategy, &attempt, *refutation),
+            Progress::Refuted(it) => self.check(slot.strategy, &attempt, Finding::Refutation(it)),
+            Progress::Model(it) => self.check(slot.strategy, &attempt, Finding::Model(it)),
             Progress::Saturated => {
                 let faithfulness = attempt.prepared.faithfulness;
                 if faithfulness != Faithfulness::Weakened
@@ -247,13 +255,16 @@ impl<P> Run<'_, P> {
         }
     }
 
-    fn prove(&self, strategy: Strategy, attempt: &Attempt, refutation: Refutation) -> Ending {
-        let found = Found { refutation, prepared: &attempt.prepared, engine: &*attempt.engine };
+    fn check(&self, strategy: Strategy, attempt: &Attempt, finding: Finding) -> Ending {
+        let found = Found { finding, prepared: &attempt.prepared, engine: &*attempt.engine };
         match (self.verify)(found, &self.cancel) {
-            Ok(proof) => self.answer(Verdict::Proved(strategy, proof)),
+            Ok(answer) => self.answer(Verdict::Checked(strategy, answer)),
             Err(Refusal::Cancelled) => {}
+            Err(Refusal::Unfaithful) => return Ending::Failed,
             Err(Refusal::Flawed(flaw)) => {
-                log::warn!("the checker rejected a proof by `{strategy}`, which is a bug: {flaw}");
+                log::warn!(
+                    "the checker rejected an answer by `{strategy}`, which is a bug: {flaw}"
+                );
                 lock(&self.faults).flaw = Some(flaw);
                 return Ending::Failed;
             }

@@ -3,9 +3,13 @@
 use super::Strategy;
 use super::scheduler::Scheduler;
 use crate::engine::Share;
+use crate::logic::Problem;
 
 /// One line for each strategy, in the order of their starts.
 const POOL: &str = include_str!("pool.txt");
+
+/// The pool begins with one strategy of each of these many kinds.
+const OPENERS: usize = 3;
 
 /// The work in a first slice, where slices double. A strategy that runs alone has them only so that
 /// its shares can alternate, should a thread not start.
@@ -38,14 +42,15 @@ pub struct Schedule {
 
 impl Schedule {
     /// The figures are those that `benches/portfolio/tune.py` finds best.
-    pub fn built_in(mode: Mode, is_guided: bool) -> Self {
+    pub fn built_in(problem: &Problem, mode: Mode, is_guided: bool) -> Self {
         let slots: Vec<_> = Self::all_strategies()
             .map(|strategy| Slot { strategy, share: Share::WHOLE })
+            .filter(|it| it.strategy.engine.options().applies_to(problem))
             .filter(|it| is_guided || it.strategy.recipe.premises.is_none())
             .collect();
         let scheduler = match mode {
-            Mode::Predicted => Scheduler::ranked(slots.len(), 0.04, 0.8),
-            Mode::RoundRobin => Scheduler::ranked(slots.len(), 0.15, 0.9),
+            Mode::Predicted => Scheduler::ranked(slots.len(), OPENERS, 0.04, 0.8),
+            Mode::RoundRobin => Scheduler::ranked(slots.len(), OPENERS, 0.15, 0.9),
             Mode::Sequential => Scheduler::doubling(slots.len(), FIRST_SLICE),
         };
         Self { slots, scheduler, predicts: mode == Mode::Predicted }

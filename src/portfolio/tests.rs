@@ -47,7 +47,7 @@ fn a_bad_strategy_names_the_fault() {
 #[test]
 fn every_schedule_has_the_lazy_engine_and_a_complete_strategy() {
     for (mode, is_guided) in MODES.into_iter().flat_map(|mode| [(mode, true), (mode, false)]) {
-        let slots = Schedule::built_in(mode, is_guided).slots;
+        let slots = Schedule::built_in(&problem(DECOY), mode, is_guided).slots;
         assert!(slots.iter().any(|it| it.strategy.engine.options().name() == "lazy"));
         assert!(slots.iter().any(|it| it.strategy == strategy("depth,cuts=none")));
     }
@@ -69,7 +69,7 @@ fn run_on_decoy(
 
 #[track_caller]
 fn assert_won_by(verdict: Verdict<()>, winner: &str) {
-    assert!(matches!(verdict, Verdict::Proved(found, ()) if found == strategy(winner)));
+    assert!(matches!(verdict, Verdict::Checked(found, ()) if found == strategy(winner)));
 }
 
 fn accept(_: Found, _: &Cancel) -> Result<(), Refusal> {
@@ -105,7 +105,7 @@ fn a_proof_cancels_the_check_on_another_core() {
     };
     let settings = Settings { cores: 3, ..Settings::default() };
     let verdict = run_on_decoy(&[ENDLESS, "ground", SOUND], u64::MAX, settings, &verify);
-    assert!(matches!(verdict, Verdict::Proved(..)));
+    assert!(matches!(verdict, Verdict::Checked(..)));
 }
 
 #[test]

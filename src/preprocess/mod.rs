@@ -1,12 +1,13 @@
 //! From a problem to the clauses that a strategy searches.
 //!
 //! No proof trusts this: each new clause is logged with the instances that it follows from. A
-//! verdict of satisfiability has no such check, and rests on [`Faithfulness`].
+//! verdict of satisfiability without a model has no such check, and rests on [`Faithfulness`].
 
 mod cache;
 pub mod clausify;
 mod graph;
 mod meaning;
+mod restore;
 mod select;
 mod simplify;
 #[cfg(test)]
@@ -21,9 +22,10 @@ pub use graph::{ClauseGraph, premise_examples};
 pub use select::Sine;
 
 use crate::derive::{ClauseId, Log};
-use crate::logic::{Cancel, Cancelled, Clause, ClauseSet, Problem};
+use crate::logic::{Cancel, Cancelled, Clause, ClauseSet, Interpretation, Problem};
 use crate::neural::{Evaluator, Task};
 use clausify::{ClauseForm, Clausification, clausify};
+use restore::Removal;
 
 /// What to do to the clauses.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -104,6 +106,7 @@ pub struct Prepared {
     pub faithfulness: Faithfulness,
     /// The number of atoms and applications.
     pub size: usize,
+    removals: Vec<Removal>,
     shared: Mutex<Vec<Arc<dyn Any + Send + Sync>>>,
 }
 
@@ -136,8 +139,8 @@ impl Prepared {
         if recipe.unfold && !source.clausification.asks_question() {
             clauses = unfold::unfold(clauses, signature, &mut log, cancel)?;
         }
-        simplify::remove_pure(&mut clauses, signature);
-        let mut prepared = Self::of_clauses(source, recipe, clauses, log);
+        let removals = simplify::remove_pure(&mut clauses, signature);
+        let mut prepared = Self { removals, ..Self::of_clauses(source, recipe, clauses, log) };
         if has_all && meaning::is_stated(&prepared.clause_set) {
             prepared.faithfulness =
                 if source.is_approximate { Faithfulness::Approximate } else { Faithfulness::Exact };
@@ -159,7 +162,13 @@ impl Prepared {
         let own = self.clause_set.clauses.iter().enumerate().map(logged);
         let clauses = own.chain(lemmas.into_iter().map(Ok)).collect::<Result<_, _>>()?;
         let extended = Self::of_clauses(&self.source, self.recipe, clauses, log);
-        Ok(Self { has_lemmas: true, faithfulness: self.faithfulness, ..extended })
+        let (faithfulness, removals) = (self.faithfulness, self.removals.clone());
+        Ok(Self { has_lemmas: true, faithfulness, removals, ..extended })
+    }
+
+    /// Extends a model of these clauses to the symbols that preprocessing removed.
+    pub fn restore(&self, model: &mut Interpretation) {
+        restore::restore(model, &self.removals);
     }
 
     fn of_clauses(source: &Arc<Source>, recipe: Recipe, clauses: Vec<Logged>, log: Log) -> Self {
@@ -181,6 +190,7 @@ impl Prepared {
             log: Arc::new(log),
             faithfulness: Faithfulness::Weakened,
             size,
+            removals: Vec::new(),
             shared: Mutex::default(),
         }
     }

@@ -2,10 +2,10 @@
 
 use fnv::FnvHashSet;
 
-use super::Logged;
+use super::{Logged, Removal};
 use crate::derive::{Log, Rule};
 use crate::groups::Groups;
-use crate::logic::{Atom, Clause, Literal, Meaning, Signature, Term, Variable};
+use crate::logic::{Atom, Clause, Literal, Meaning, Signature, Symbol, Term, Variable};
 
 /// Substitution repeats a term, so in larger clauses it could take quadratic time or worse.
 const MAX_SIZE: usize = 256;
@@ -54,7 +54,7 @@ fn binding(literal: &Literal) -> Option<(Variable, Term)> {
 }
 
 /// Removes the clauses with a free predicate that occurs with one sign only, until there are none.
-pub fn remove_pure(clauses: &mut Vec<Logged>, signature: &Signature) {
+pub fn remove_pure(clauses: &mut Vec<Logged>, signature: &Signature) -> Vec<Removal> {
     let slots = |index: usize| {
         let literals = clauses[index].clause.literals.iter();
         literals.filter_map(|Literal { positive, atom }| {
@@ -69,7 +69,11 @@ pub fn remove_pure(clauses: &mut Vec<Logged>, signature: &Signature) {
     let mut counts: Vec<_> = occurrences.iter().map(<[_]>::len).collect();
     let mut absent: Vec<_> = (0..counts.len()).filter(|&slot| counts[slot] == 0).collect();
     let mut is_pure = vec![false; clauses.len()];
+    let mut removals = Vec::new();
     while let Some(slot) = absent.pop() {
+        if counts[slot ^ 1] > 0 {
+            removals.push(Removal::Pure(Symbol(slot as u32 / 2), slot % 2 == 0));
+        }
         for index in occurrences[slot ^ 1].iter().map(|&it| it as usize) {
             if !std::mem::replace(&mut is_pure[index], true) {
                 for slot in slots(index) {
@@ -81,4 +85,5 @@ pub fn remove_pure(clauses: &mut Vec<Logged>, signature: &Signature) {
     }
     let mut is_pure = is_pure.into_iter();
     clauses.retain(|_| is_pure.next() == Some(false));
+    removals
 }

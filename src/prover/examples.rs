@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::Options;
-use crate::engine::{Context, Share, tableau_examples};
+use crate::derive::Refutation;
+use crate::engine::{Context, Engine, Share, tableau_examples};
 use crate::logic::Cancel;
 use crate::neural::{Examples, Task};
-use crate::portfolio::Found;
 use crate::preprocess::{Prepared, Recipe, Source, premise_examples};
 
 /// The clauses that a proof used.
@@ -19,7 +19,7 @@ pub struct Core {
 }
 
 impl Core {
-    pub(super) fn new(Found { refutation, prepared, engine }: &Found) -> Self {
+    pub(super) fn new(refutation: &Refutation, prepared: &Prepared, engine: &dyn Engine) -> Self {
         let mut is_used = vec![false; prepared.source.clausification.clause_set.clauses.len()];
         refutation.inputs().into_iter().for_each(|clause| is_used[clause] = true);
         Self { source: prepared.source.clone(), is_used, found: engine.examples() }

@@ -1,6 +1,7 @@
 //! From a problem to its status: clausify, search, check.
 
 mod examples;
+mod model;
 mod picture;
 mod proof;
 mod saved;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Instant;
 
+pub use model::Model;
 pub use proof::Proof;
 #[cfg(test)]
 pub use proof::tests::try_to_prove;
@@ -22,10 +24,13 @@ pub use statistics::Statistics;
 use crate::logic::{Cancel, Problem, Status, stack};
 use crate::neural::{Evaluator, Guidance, Networks};
 use crate::portfolio::{
-    self, Found, Mode, Refusal, Schedule, Settings, Strategy, Totals, Trace, Verdict,
+    self, Finding, Found, Mode, Refusal, Schedule, Settings, Strategy, Totals, Trace, Verdict,
 };
 use crate::preprocess::Faithfulness;
 use examples::Core;
+
+/// How long the model finder may seek a model to show, once a complete search has run out.
+const STEPS_FOR_A_MODEL: u64 = 1_000;
 
 /// How to prove, and for how long. The default has no limits.
 #[derive(Clone, Default)]
@@ -87,6 +92,9 @@ pub struct Outcome {
     pub status: Status,
     /// Present exactly for [`Status::Theorem`] and [`Status::Unsatisfiable`].
     pub proof: Option<Proof>,
+    /// For [`Status::CounterSatisfiable`] and [`Status::Satisfiable`], unless the verdict rests on
+    /// a complete search alone. It is then unchecked.
+    pub model: Option<Model>,
     /// What the search did.
     pub statistics: Statistics,
     /// The clauses that the proof used, if examples are saved.
@@ -105,22 +113,17 @@ pub enum ProveError {
     Gpu(String),
     /// The checker rejected what a strategy found, which is a bug in lazycop, and no other gave
     /// an answer.
-    #[error("the checker rejected a proof: {0}")]
+    #[error("the checker rejected an answer: {0}")]
     Flaw(String),
 }
 
-/// Searches for a proof, and checks it. The first search thread is the calling one.
+/// Searches for a proof or a model, and checks it. The first search thread is the calling one.
 ///
 /// Clausification, search and checking all heed the deadline and [`Options::stop`].
 pub fn prove(problem: &Problem, options: &Options) -> Result<Outcome, ProveError> {
-    let (began, settings) = (Instant::now(), options.settings());
-    let schedule = match options.strategy {
-        Some(strategy) => Schedule::alone(strategy, settings.cores),
-        None => Schedule::built_in(options.mode, settings.evaluator.is_some()),
-    };
-    let verify = |found: Found, cancel: &Cancel| Proved::new(problem, found, options, cancel);
-    let (verdict, totals) =
-        stack::with_room(|| portfolio::run(problem, schedule, &settings, &verify));
+    let began = Instant::now();
+    let settings = options.settings();
+    let (verdict, totals) = stack::with_room(|| search(problem, options, &settings));
 
     let (Totals { counters, clauses, efforts, traces }, evaluator) = (totals, settings.evaluator);
     let (backend, search_time) =
@@ -130,48 +133,90 @@ pub fn prove(problem: &Problem, options: &Options) -> Result<Outcome, ProveError
     // Whether a demand for the GPU fails must not depend on how quick the search was.
     evaluator.as_deref().map_or(Ok(()), Evaluator::await_gpu).map_err(ProveError::Gpu)?;
 
-    let status = status(problem, &verdict)?;
-    let Verdict::Proved(winner, Proved { proof, instances, core, picture }) = verdict else {
-        return Ok(Outcome { status, proof: None, statistics, core: None, picture: None, traces });
-    };
-    let statistics = Statistics { winner: Some(winner), proof_instances: instances, ..statistics };
-    Ok(Outcome { status, proof: Some(proof), statistics, core, picture, traces })
+    let (status, (proof, model, core, picture)) = (status(problem, &verdict)?, Default::default());
+    let mut outcome = Outcome { status, proof, model, statistics, core, picture, traces };
+    if let Verdict::Checked(winner, answer) = verdict {
+        outcome.statistics.winner = Some(winner);
+        match answer {
+            Answer::Model(model) => outcome.model = Some(model),
+            Answer::Proof { proof, instances, core, picture } => {
+                outcome.statistics.proof_instances = instances;
+                outcome = Outcome { proof: Some(*proof), core, picture, ..outcome };
+            }
+        }
+    }
+    Ok(outcome)
 }
 
-fn status(problem: &Problem, verdict: &Verdict<Proved>) -> Result<Status, ProveError> {
-    Ok(match (verdict, problem.has_conjecture()) {
-        (Verdict::Proved(..), true) => Status::Theorem,
-        (Verdict::Proved(..), false) => Status::Unsatisfiable,
-        (Verdict::Saturated(Faithfulness::Exact), true) => Status::CounterSatisfiable,
-        (Verdict::Saturated(Faithfulness::Exact), false) => Status::Satisfiable,
-        (Verdict::Saturated(_), _) => Status::GaveUp,
-        (Verdict::Undecided(status), _) => *status,
-        (Verdict::Flawed(flaw), _) => return Err(ProveError::Flaw(flaw.clone())),
+fn search(problem: &Problem, options: &Options, settings: &Settings) -> (Verdict<Answer>, Totals) {
+    let verify = |found: Found, cancel: &Cancel| Answer::new(problem, found, options, cancel);
+    if let Some(strategy) = options.strategy {
+        return portfolio::run(
+            problem,
+            Schedule::alone(strategy, settings.cores),
+            settings,
+            &verify,
+        );
+    }
+    let schedule = Schedule::built_in(problem, options.mode, settings.evaluator.is_some());
+    let (verdict, totals) = portfolio::run(problem, schedule, settings, &verify);
+    if let Verdict::Saturated(Faithfulness::Exact) = verdict {
+        let left = settings.max_steps.unwrap_or(u64::MAX).saturating_sub(totals.counters.steps);
+        let settings =
+            Settings { max_steps: Some(left.min(STEPS_FOR_A_MODEL)), ..settings.clone() };
+        let finder = Schedule::alone("model".parse().expect("it is an engine"), 1);
+        if let (model @ Verdict::Checked(..), _) =
+            portfolio::run(problem, finder, &settings, &verify)
+        {
+            return (model, totals);
+        }
+    }
+    (verdict, totals)
+}
+
+fn status(problem: &Problem, verdict: &Verdict<Answer>) -> Result<Status, ProveError> {
+    Ok(match verdict {
+        Verdict::Checked(_, Answer::Proof { .. }) => problem.status_if_refuted(),
+        Verdict::Checked(_, Answer::Model(_)) | Verdict::Saturated(Faithfulness::Exact) => {
+            problem.status_if_satisfied()
+        }
+        Verdict::Saturated(_) => Status::GaveUp,
+        Verdict::Undecided(status) => *status,
+        Verdict::Flawed(flaw) => return Err(ProveError::Flaw(flaw.clone())),
     })
 }
 
-/// A checked proof, and what else has been asked of its refutation.
-struct Proved {
-    proof: Proof,
-    instances: usize,
-    core: Option<Core>,
-    picture: Option<String>,
+/// What the checker has accepted.
+enum Answer {
+    /// With what else has been asked of its refutation.
+    Proof {
+        proof: Box<Proof>,
+        instances: usize,
+        core: Option<Core>,
+        picture: Option<String>,
+    },
+    Model(Model),
 }
 
-impl Proved {
+impl Answer {
     fn new(
         problem: &Problem,
-        found: Found,
+        Found { finding, prepared, engine }: Found,
         options: &Options,
         cancel: &Cancel,
     ) -> Result<Self, Refusal> {
-        let Found { refutation, prepared, .. } = &found;
-        let proof = Proof::new(problem, &prepared.source.clausification, refutation, cancel)?;
-        Ok(Self {
+        let refutation = match finding {
+            Finding::Refutation(refutation) => refutation,
+            Finding::Model(it) => {
+                return Model::new(problem, prepared, it, cancel).map(Self::Model);
+            }
+        };
+        let proof = Proof::new(problem, &prepared.source.clausification, &refutation, cancel)?;
+        Ok(Self::Proof {
             instances: refutation.instances(),
-            core: options.saves_examples.then(|| Core::new(&found)),
-            picture: options.draw_proof.then(|| picture::draw(refutation, &proof)),
-            proof,
+            core: options.saves_examples.then(|| Core::new(&refutation, prepared, engine)),
+            picture: options.draw_proof.then(|| picture::draw(&refutation, &proof)),
+            proof: Box::new(proof),
         })
     }
 }

@@ -23,12 +23,13 @@ fn random_options(rng: &mut fastrand::Rng, steps: u64) -> Options {
     }
 }
 
-/// Any proof must also pass the check once it is printed.
+/// Any proof or model must also pass the check once it is printed.
 fn status_of(text: &str, options: &Options) -> Status {
     let (problem, strategy) = (problem(text), options.strategy.map(|it| it.to_string()));
     let fail = |error: &dyn std::fmt::Display| -> ! { panic!("{error}\n{strategy:?}\n{text}") };
     let outcome = prove(&problem, options).unwrap_or_else(|error| fail(&error));
-    if let Some(printed) = outcome.proof.map(|proof| proof.tstp().to_string()) {
+    let proof = outcome.proof.map(|proof| proof.tstp().to_string());
+    if let Some(printed) = proof.or(outcome.model.map(|model| model.tptp().to_string())) {
         check_saved(&problem, "proof", printed.as_bytes()).unwrap_or_else(|it| fail(&it));
     }
     outcome.status
@@ -171,7 +172,7 @@ fn a_search_that_may_have_lost_a_proof_gives_up() {
         ("lazy,limited=on", Status::CounterSatisfiable),
         ("depth", Status::GaveUp),
         ("lazy,sine=1:1", Status::GaveUp),
-        ("ground", Status::GaveUp),
+        ("ground", Status::CounterSatisfiable),
     ] {
         assert_eq!(status_of(text, &alone(strategy, 100_000)), status, "{strategy}");
     }

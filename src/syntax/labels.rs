@@ -80,5 +80,6 @@ pub fn role_name(role: Role) -> &'static str {
         Role::NegatedConjecture => "negated_conjecture",
         Role::Conjecture => "conjecture",
         Role::Question => "question",
+        Role::Interpretation => "interpretation",
     }
 }

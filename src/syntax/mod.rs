@@ -7,8 +7,8 @@ mod print;
 mod read;
 mod saved;
 
-pub use print::{Listing, Print, clause_form};
+pub use print::{Listing, Print, clause_form, interpretation};
 #[cfg(test)]
 pub use read::{GeneralTerm, MAX_NESTING, read_proof};
 pub use read::{InputError, MAX_BYTES, find_include, read_bytes, read_file, read_file_with};
-pub use saved::{SavedProof, read_saved};
+pub use saved::{Saved, SavedProof, read_saved};

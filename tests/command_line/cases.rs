@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::support::{Folder, Run};
 
 #[test]
-fn every_case_gets_its_status_and_every_proof_checks() {
+fn every_case_gets_its_status_and_every_proof_and_model_checks() {
     let folder = Folder::new();
     let cases = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases")).unwrap();
     let cases: Vec<_> = cases.map(|entry| entry.unwrap().path()).collect();
@@ -20,7 +20,8 @@ fn every_case_gets_its_status_and_every_proof_checks() {
             assert_eq!(run.status(), expected, "{case:?}: {run:?}");
         }
         assert_eq!(run.proof().is_some(), matches!(run.status(), "Theorem" | "Unsatisfiable"));
-        if run.proof().is_some() {
+        assert!(may_stay_open || run.model().is_some() == expected.ends_with("Satisfiable"));
+        if run.proof().or(run.model()).is_some() {
             folder.write("proof", &run.stdout);
             let check = Run::of(folder.lazycop("check").arg(case).arg("proof"));
             assert_eq!(check.status(), expected, "{case:?}: {check:?}");

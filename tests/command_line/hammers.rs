@@ -36,8 +36,7 @@ fn why3_hears_of_a_true_goal_a_false_one_and_each_limit() {
     let folder = Folder::new();
     for (arguments, expected) in [
         ("-t 60 goals.mlw -T Lists", "Valid"),
-        // Why3's prelude has equations, so no search of ours can show that a goal is false.
-        ("-t 1 goals.mlw -T Propositions", "Timeout"),
+        ("-t 1 goals.mlw -T Propositions", "Unknown ()"),
         ("-t 1 goals.mlw -T Groups", "Timeout"),
         ("--stepslimit 500 goals.mlw -T Groups", "Step limit exceeded"),
         ("-m 150 goals.mlw -T Groups", "Out of memory"),

@@ -10,6 +10,7 @@ mod harnesses;
 mod integrate;
 mod limits;
 mod meaning;
+mod models;
 mod proving;
 mod scheduling;
 mod subcommands;

@@ -97,6 +97,11 @@ impl Facts {
         self.members.len()
     }
 
+    /// Each with its truth, oldest first.
+    pub fn nodes(&self) -> &[(TermId, bool)] {
+        &self.nodes
+    }
+
     pub fn class(&self, node: TermId) -> TermId {
         self.closure.class(node)
     }

@@ -8,6 +8,7 @@ mod facts;
 mod grounder;
 mod instances;
 mod matching;
+mod model;
 mod pattern;
 mod ranking;
 mod round;
@@ -29,6 +30,7 @@ use crate::sat::{Answer, Budget, Lit};
 use crate::smt::Closure;
 use facts::Facts;
 use instances::Instances;
+use model::Candidate;
 use ranking::{Distance, Ranking};
 use round::Round;
 use top_down::{Exhausted, TopDown};
@@ -91,6 +93,7 @@ impl EngineOptions for Ground {
             top_down: TopDown::new(Backtracker::new(tableau, self.cuts, Order::Random(rng.fork()))),
             instances: Instances::new(&prepared.clause_set, &prepared.sine_levels),
             options: *self,
+            seeks_model: model::has_finitely_many_terms(&prepared.clause_set),
             prepared,
             phase: Phase::Solving,
             paused_at: 0,
@@ -110,6 +113,7 @@ struct Instantiation {
     instances: Instances,
     options: Ground,
     prepared: Arc<Prepared>,
+    seeks_model: bool,
     phase: Phase,
     /// The work done when the tableau last paused.
     paused_at: u64,
@@ -126,6 +130,7 @@ struct Instantiation {
 enum Phase {
     Solving,
     Matching(Box<Round>),
+    Testing(Box<Candidate>),
     /// The tableau runs until this much work has been done in all.
     Extending(u64),
 }
@@ -144,6 +149,13 @@ impl Engine for Instantiation {
                     Answer::Paused => {}
                 },
                 Phase::Matching(_) => self.match_next_clause(),
+                Phase::Testing(ref mut candidate) => {
+                    match candidate.test(&self.prepared.clause_set, &mut self.instances) {
+                        Some(work) => self.counters.work += work,
+                        None if candidate.has_failed => self.turn_to_tableau(true),
+                        None => return Progress::Model(candidate.interpretation.clone()),
+                    }
+                }
                 Phase::Extending(until) => {
                     if let Err(Exhausted) = self.extend(until) {
                         return Progress::GaveUp(Reason::Incomplete);
@@ -228,6 +240,10 @@ impl Instantiation {
         } else {
             let before = self.instances.len();
             self.horizon = round.finish(&mut self.instances);
+            if self.seeks_model && self.instances.len() == before {
+                let candidate = Candidate::new(&round.facts, self.instances.bank());
+                return self.phase = Phase::Testing(Box::new(candidate));
+            }
             self.turn_to_tableau(self.instances.len() > before || self.horizon < NEAR_HORIZON);
         }
     }

@@ -19,7 +19,7 @@ const WORK_A_CLAUSE: u64 = 2;
 const TICKS_A_UNIT: u64 = 2;
 
 pub struct Round {
-    facts: Facts,
+    pub facts: Facts,
     ranking: Ranking,
     /// In random order, since the first to fill the shortlist win its ties.
     unmatched: Vec<usize>,

@@ -1,14 +1,15 @@
-//! Verifies a proof that was saved as text.
+//! Verifies a proof or a model that was saved as text.
 
 #[cfg(test)]
 mod tests;
 
-use crate::check::{Failure, check, is_expansion};
+use super::model::explain;
+use crate::check::{Failure, check, check_model, is_expansion};
 use crate::logic::stack::with_room;
-use crate::logic::{Cancel, Formula, Problem};
-use crate::syntax::{InputError, SavedProof, read_saved};
+use crate::logic::{Cancel, Formula, Problem, Status};
+use crate::syntax::{InputError, Saved, SavedProof, read_saved};
 
-/// Why a saved proof is not accepted.
+/// Why a saved proof or model is not accepted.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Rejection {
@@ -16,7 +17,7 @@ pub enum Rejection {
     #[error(transparent)]
     Unreadable(#[from] InputError),
     /// It has no formulas.
-    #[error("there is no proof to check")]
+    #[error("there is no proof or model to check")]
     Empty,
     /// A step does not hold, though all before it do.
     #[error("step {name} fails: {reason}")]
@@ -26,24 +27,40 @@ pub enum Rejection {
         /// Why it was refused.
         reason: String,
     },
+    /// It is an interpretation, but no model of the problem.
+    #[error("the model fails: {0}")]
+    BadModel(String),
 }
 
-/// Checks that `proof`, the contents of a file called `name`, refutes the problem.
-pub fn check_saved(problem: &Problem, name: &str, proof: &[u8]) -> Result<(), Rejection> {
+/// What `saved`, the contents of a file called `name`, establishes about the problem.
+pub fn check_saved(problem: &Problem, name: &str, saved: &[u8]) -> Result<Status, Rejection> {
     with_room(|| {
         let may_state =
             |input: &Formula, leaf: &Formula| is_expansion(input, leaf, &problem.signature);
-        let SavedProof { derivation, names, fault } = read_saved(problem, name, proof, &may_state)?;
-        let (last, read) =
-            (names.len().checked_sub(1).ok_or(Rejection::Empty)?, derivation.steps.len());
-        // A step that is malformed is not the first to fail until those before it are verified.
-        let (index, reason) = match (check(problem, derivation, &Cancel::default()), fault) {
-            (Err(Failure::BadStep { index, reason, .. }), _) => (index, reason),
-            (_, Some(fault)) => (read, fault),
-            (Err(_), None) => (last, "it is the last step, but not the empty clause"),
-            (Ok(_), None) => return Ok(()),
-        };
-        let name = names[index].replace(char::is_control, " ");
-        Err(Rejection::BadStep { name, reason: reason.into() })
+        match read_saved(problem, name, saved, &may_state)? {
+            Saved::Proof(proof) => {
+                check_proof(problem, proof).map(|()| problem.status_if_refuted())
+            }
+            Saved::Model(model) => {
+                check_model(problem, model.map_err(Rejection::BadModel)?, &Cancel::default())
+                    .map_err(|failure| Rejection::BadModel(explain(problem, &failure)))?;
+                Ok(problem.status_if_satisfied())
+            }
+        }
     })
+}
+
+fn check_proof(problem: &Problem, proof: SavedProof) -> Result<(), Rejection> {
+    let SavedProof { derivation, names, fault } = proof;
+    let (last, read) =
+        (names.len().checked_sub(1).ok_or(Rejection::Empty)?, derivation.steps.len());
+    // A step that is malformed is not the first to fail until those before it are verified.
+    let (index, reason) = match (check(problem, derivation, &Cancel::default()), fault) {
+        (Err(Failure::BadStep { index, reason, .. }), _) => (index, reason),
+        (_, Some(fault)) => (read, fault),
+        (Err(_), None) => (last, "it is the last step, but not the empty clause"),
+        (Ok(_), None) => return Ok(()),
+    };
+    let name = names[index].replace(char::is_control, " ");
+    Err(Rejection::BadStep { name, reason: reason.into() })
 }

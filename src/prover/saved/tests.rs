@@ -20,7 +20,7 @@ const CHAINS: Fixture = (
 );
 
 fn check(text: &str, proof: &str) -> Result<(), Rejection> {
-    check_saved(&problem(text), "proof", proof.as_bytes())
+    check_saved(&problem(text), "proof", proof.as_bytes()).map(|_| ())
 }
 
 #[track_caller]

@@ -2,9 +2,11 @@
 
 mod clauses;
 mod formula;
+mod model;
 mod proof;
 mod vocabulary;
 
 pub use clauses::clause_form;
 pub use formula::Print;
+pub use model::interpretation;
 pub use proof::Listing;

@@ -1,4 +1,4 @@
-//! Reads a saved TSTP derivation.
+//! Reads the formulas of a saved derivation or model.
 
 use tptp::{fof, top};
 
@@ -60,7 +60,10 @@ pub fn read_proof(
                     types::declare(&text, &typing, &mut symbols)?;
                 }
                 Statement::Formula(line) => {
-                    let role = line.role(&text)?;
+                    let role = match line.role {
+                        "interpretation" => Role::Interpretation,
+                        _ => line.role(&text)?,
+                    };
                     let (formula, names) = lower(&text, &line, &mut symbols)?;
                     lines.push(ProofLine {
                         name: line.name.into(),

@@ -2,12 +2,12 @@
 
 use fnv::FnvHashMap;
 
-use super::labels;
-use super::read::{GeneralTerm, InputError, ProofLine, canonical, read_proof};
 use crate::logic::{
     Atom, Derivation, Formula, Inference, Literal, Problem, Role, Signature, Sort, Statement, Step,
     Substitution, Symbol, Term, Transformation, Variable,
 };
+use crate::syntax::labels;
+use crate::syntax::read::{GeneralTerm, ProofLine, canonical};
 
 const UNKNOWN_SOURCE: &str = "its source is missing, or is not one that lazycop writes";
 
@@ -20,19 +20,16 @@ pub struct SavedProof {
     pub fault: Option<&'static str>,
 }
 
-/// `may_state` says whether a leaf that is not a copy of an input formula may stand for it.
-pub fn read_saved(
+pub fn read(
     problem: &Problem,
-    name: &str,
-    bytes: &[u8],
+    signature: Signature,
+    lines: Vec<ProofLine>,
     may_state: &dyn Fn(&Formula, &Formula) -> bool,
-) -> Result<SavedProof, InputError> {
-    let mut signature = problem.signature.clone();
-    let lines = read_proof(name, bytes, &mut signature)?;
+) -> SavedProof {
     let (mut reader, mut steps) = (Reader::new(problem, &signature, &lines, may_state), Vec::new());
     let fault = (0..lines.len()).find_map(|at| reader.step(at).map(|it| steps.push(it)).err());
     let names = lines.into_iter().map(|line| line.name).collect();
-    Ok(SavedProof { derivation: Derivation { signature, steps }, names, fault })
+    SavedProof { derivation: Derivation { signature, steps }, names, fault }
 }
 
 type Parsed<T> = Result<T, &'static str>;
