@@ -6,7 +6,7 @@ use std::path::Path;
 
 use lazycop::{Guidance, Options, Status};
 
-const STRATEGIES: [&str; 4] = ["portfolio", "ground", "lazy", "depth,lemmas=1000"];
+const STRATEGIES: [&str; 4] = ["portfolio", "ground", "lazy", "saturate"];
 const STEP_LIMIT: u64 = 20_000;
 /// How far the geometric mean of a strategy's work may rise above the record.
 const TOLERANCE: f64 = 1.3;

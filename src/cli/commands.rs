@@ -99,6 +99,11 @@ fn answer(
             let format = arguments.proof.unwrap_or(ProofFormat::Tstp);
             write_proof(out, run.name, outcome, format)?;
             write_model(out, run.name, outcome, format)?;
+            if let (Some(clauses), ProofFormat::Tstp) = (&outcome.saturation, format) {
+                let (name, clauses) = (run.name, clause_form(problem, clauses));
+                writeln!(out, "% SZS output start Saturation for {name}")?;
+                writeln!(out, "{clauses}% SZS output end Saturation for {name}")?;
+            }
         }
         if arguments.statistics {
             for (key, value) in outcome.statistics.entries() {

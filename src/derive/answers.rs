@@ -9,6 +9,8 @@ use crate::term::{Bank, TermId};
 
 /// A value is spelled out up to this many symbols, since it may be exponentially large.
 const MAX_SYMBOLS: u32 = 100_000;
+/// A lemma that is used in more instances leaves its variables open.
+const MAX_INSTANCES: usize = 64;
 
 /// For a clause of a negated question, what each asked variable became, if the clause has it.
 pub type Answers<'a> = &'a dyn Fn(usize) -> Option<Vec<Option<Variable>>>;
@@ -16,20 +18,46 @@ pub type Answers<'a> = &'a dyn Fn(usize) -> Option<Vec<Option<Variable>>>;
 impl Graph {
     /// An SZS tuple list: `[[a,b]|_]`, or `[([a]|[b])|_]` when only one of several tuples need
     /// hold. Each instance of the negated question that the refutation uses is one alternative.
-    pub fn answers(&self, asked_in: Answers) -> Option<String> {
+    pub fn answers(&mut self, asked_in: Answers) -> Option<String> {
         let asked: Vec<_> = self.inputs.iter().map(|input| asked_in(input.clause)).collect();
+        let uses = self.uses_of_question(asked.iter().map(Option::is_some).collect());
         let tuple = |used: &Use| {
             let values = asked.get(used.node)?.as_ref()?.iter().map(|&it| self.answer(used, it));
             Some(format!("[{}]", values.collect::<Vec<_>>().join(",")))
         };
-        let (uses, mut seen) =
-            (self.nodes.iter().flat_map(|it| &it.parents), FnvHashSet::default());
+        let (uses, mut seen) = (uses.iter(), FnvHashSet::default());
         let tuples: Vec<_> = uses.filter_map(tuple).filter(|it| seen.insert(it.clone())).collect();
         match &tuples[..] {
             [] => None,
             [tuple] => Some(format!("[{tuple}|_]")),
             _ => Some(format!("[({})|_]", tuples.join("|"))),
         }
+    }
+
+    /// The uses of the inputs that `is_asked` marks, and of their descendants. A lemma passes the
+    /// values of each of its uses up to its parents, which gives what answer literals would.
+    fn uses_of_question(&mut self, mut is_asked: Vec<bool>) -> Vec<Use> {
+        for node in &self.nodes[is_asked.len()..] {
+            is_asked.push(node.parents.iter().any(|parent| is_asked[parent.node]));
+        }
+        let (mut instances, mut uses) = (vec![Vec::new(); is_asked.len()], Vec::new());
+        for node in (0..is_asked.len()).rev().filter(|&it| is_asked[it]) {
+            let mut own: Vec<Vec<TermId>> = std::mem::take(&mut instances[node]);
+            own.sort_unstable();
+            own.dedup();
+            if own.len() > MAX_INSTANCES || node + 1 == is_asked.len() {
+                own = vec![self.nodes[node].variables.clone()];
+            }
+            for values in own {
+                let parents = self.parents(&Use { node, values }).into_iter().rev();
+                for parent in parents.filter(|it| is_asked[it.node]) {
+                    instances[parent.node].push(parent.values.clone());
+                    uses.push(parent);
+                }
+            }
+        }
+        uses.reverse();
+        uses
     }
 
     /// `_` stands for some value that the user's symbols do not name.

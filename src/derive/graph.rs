@@ -38,6 +38,7 @@ pub(super) struct Node {
 pub(super) enum Kind {
     Input,
     Axiom,
+    Component,
     Chain,
     /// A chain from no input, which the checker needs no help with.
     Tautology,
@@ -131,6 +132,7 @@ impl Builder {
                 return (bank.variables(literals.iter().map(|it| it.atom)), parents.remove(0));
             }
             Rule::Acyclicity => Kind::Axiom,
+            Rule::Component => Kind::Component,
             Rule::Chain if parents.iter().all(|it| nodes[it.node].kind == Kind::Tautology) => {
                 parents.clear();
                 Kind::Tautology

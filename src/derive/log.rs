@@ -8,9 +8,6 @@ use fnv::FnvHashMap;
 use crate::logic::{self, ClauseSet, Term, Variable};
 use crate::term::{Bank, Literal, TermId};
 
-/// What the allocator adds to each of a record's lists.
-const BYTES_A_BLOCK: usize = 24;
-
 /// The problem's own clauses have the first numbers, and a clause's parents have lower ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ClauseId(pub usize);
@@ -38,6 +35,9 @@ pub enum Rule {
     Chain,
     /// A datatype's value differs from one of its parts.
     Acyclicity,
+    /// `C | ~p`, which defines the new predicate `p`. With such a parent, at new constants, it is
+    /// `~L | p` for a literal `L` of that instance of `C`.
+    Component,
 }
 
 pub(super) struct Record {
@@ -53,7 +53,6 @@ pub struct Log {
     first: usize,
     pub bank: Bank,
     records: Vec<Record>,
-    list_bytes: usize,
 }
 
 /// What an engine hands over.
@@ -75,18 +74,13 @@ pub struct Vertex {
 impl Log {
     pub fn new(input: &ClauseSet) -> Self {
         let (first, bank) = (input.clauses.len(), Bank::new(input.signature.clone()));
-        Self { earlier: None, first, bank, records: Vec::new(), list_bytes: 0 }
+        Self { earlier: None, first, bank, records: Vec::new() }
     }
 
     pub fn after(earlier: &Arc<Self>) -> Self {
         let first = earlier.first + earlier.records.len();
         let bank = Bank::new(earlier.bank.signature().clone());
-        Self { earlier: Some(earlier.clone()), first, bank, records: Vec::new(), list_bytes: 0 }
-    }
-
-    /// Without the earlier logs.
-    pub fn bytes(&self) -> usize {
-        self.bank.bytes() + size_of::<Record>() * self.records.capacity() + self.list_bytes
+        Self { earlier: Some(earlier.clone()), first, bank, records: Vec::new() }
     }
 
     pub fn record(
@@ -97,9 +91,6 @@ impl Log {
     ) -> ClauseId {
         let id = ClauseId(self.first + self.records.len());
         debug_assert!(parents.iter().all(|parent| parent.clause < id));
-        let values: usize = parents.iter().map(|it| size_of_val(&*it.values) + BYTES_A_BLOCK).sum();
-        self.list_bytes +=
-            size_of_val(&*literals) + size_of_val(&*parents) + 2 * BYTES_A_BLOCK + values;
         self.records.push(Record { rule, literals: literals.into(), parents: parents.into() });
         id
     }

@@ -5,6 +5,7 @@
 //! none is trusted.
 
 mod answers;
+mod components;
 mod graph;
 mod ground;
 mod log;

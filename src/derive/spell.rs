@@ -7,6 +7,7 @@ use std::mem;
 
 use fnv::FnvHashMap;
 
+use super::components::Components;
 use super::graph::{Graph, Kind, Node, Use};
 use super::shorten::{Lines, shorten};
 use crate::logic::stack::descend;
@@ -33,8 +34,8 @@ impl Graph {
         let names = self.name_terms(&lines);
 
         let Self { bank, inputs, nodes } = &self;
-        let (definitions, new_definitions) = Default::default();
-        let mut writer = Writer { bank, names, steps: start.steps, definitions, new_definitions };
+        let (steps, (definitions, new_definitions, components)) = (start.steps, Default::default());
+        let mut writer = Writer { bank, names, steps, definitions, new_definitions, components };
         let mut stated = Vec::with_capacity(nodes.len());
         for (input, node) in inputs.iter().zip(nodes) {
             let index = |&it: &TermId| bank.as_variable(it).expect("it is a variable").index;
@@ -111,6 +112,7 @@ struct Writer<'a> {
     definitions: FnvHashMap<TermId, usize>,
     /// Those that the present line is the first to need. It cites them.
     new_definitions: Vec<usize>,
+    components: Components,
 }
 
 impl Writer<'_> {
@@ -118,7 +120,7 @@ impl Writer<'_> {
         let (bank, mut scope) = (self.bank, Scope::default());
         let variables = node.variables.iter().map(|&it| self.variable(it, &mut scope)).collect();
         let is_axiom = node.kind == Kind::Axiom;
-        let mut term = |term| match is_axiom {
+        let mut term = |term| match is_axiom || node.kind == Kind::Component {
             // The checker looks for constructors in it as it stands.
             true => self.application(term, &mut scope, false),
             false => self.term(term, &mut scope),
@@ -129,6 +131,11 @@ impl Writer<'_> {
             stated[used.node].1.iter().copied().zip(values).collect()
         };
         let substitutions: Vec<_> = uses.iter().map(substitution).collect();
+        if node.kind == Kind::Component {
+            let parent = uses.first().map(|used| (stated[used.node].0, &substitutions[0]));
+            self.components.derive(literals, parent, &mut self.steps);
+            return (self.steps.len() - 1, variables);
+        }
 
         let mut parents = mem::take(&mut self.new_definitions);
         let substitutions = parents.iter().map(|_| Vec::new()).chain(substitutions).collect();

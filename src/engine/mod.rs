@@ -2,11 +2,11 @@
 //! portfolio's pool.
 
 mod assignments;
-pub mod completion;
 mod features;
 mod finite_model;
 mod instantiation;
 mod options;
+mod saturation;
 mod share;
 mod tableau;
 
@@ -14,11 +14,12 @@ use std::sync::Arc;
 
 pub use features::{Counters, Features};
 pub use options::{EngineOptions, Parameter};
+pub use saturation::lemmas;
 pub use share::Share;
 pub use tableau::tableau_examples;
 
 use crate::derive::Refutation;
-use crate::logic::{Cancel, Interpretation};
+use crate::logic::{Cancel, ClauseSet, Interpretation};
 use crate::neural::{Evaluator, Examples, Task};
 use crate::preprocess::Prepared;
 
@@ -27,6 +28,7 @@ options::engines! {
     Depth(tableau::Depth),
     Ground(instantiation::Ground),
     Model(finite_model::FiniteModel),
+    Saturate(saturation::Saturate),
 }
 
 /// A search that keeps its own state, so that its caller decides when to pause or stop.
@@ -41,6 +43,11 @@ pub trait Engine: Send {
     /// After [`Reason::OutOfMemory`], gives up some state. Returns whether it can then go on.
     fn shrink(&mut self) -> bool {
         false
+    }
+
+    /// After [`Progress::Saturated`], the clauses that it has saturated, if it works that way.
+    fn saturated_set(&self) -> Option<ClauseSet> {
+        None
     }
 
     /// After a refutation, the training examples that it makes.

@@ -2,7 +2,7 @@
 
 use super::{Context, Engine};
 use crate::logic::Problem;
-use crate::preprocess::Sine;
+use crate::preprocess::{Prepared, Sine};
 
 /// The settings of one engine, from which searches start.
 pub trait EngineOptions: Parameters {
@@ -29,6 +29,11 @@ pub trait EngineOptions: Parameters {
         Vec::new()
     }
 
+    /// If the predictor has never seen it, how many usual shares of the time it is worth.
+    fn shares(&self, _: &Prepared) -> f32 {
+        1.0
+    }
+
     fn start(&self, context: Context) -> Box<dyn Engine>;
 }
 
@@ -45,7 +50,7 @@ macro_rules! options {
     ) => {
         $(#[$about])*
         #[derive(Clone, Copy, Debug, PartialEq)]
-        pub struct $name { $($(#[$doc])* $key: $type,)* }
+        pub struct $name { $($(#[$doc])* pub(in crate::engine) $key: $type,)* }
 
         impl Default for $name {
             fn default() -> Self {

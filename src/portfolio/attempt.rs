@@ -17,6 +17,7 @@ pub struct Attempt {
     pub engine: Box<dyn Engine>,
     pub prepared: Arc<Prepared>,
     strategy: Strategy,
+    shares: f32,
     tracer: Tracer,
     traits: OnceCell<Traits>,
 }
@@ -25,8 +26,9 @@ impl Attempt {
     pub fn new(strategy: Strategy, context: Context, mut tracer: Tracer) -> Self {
         let prepared = context.prepared.clone();
         let engine = strategy.start(context);
+        let shares = strategy.engine.options().shares(&prepared);
         tracer.end_preparation();
-        Self { engine, prepared, strategy, tracer, traits: OnceCell::new() }
+        Self { engine, prepared, strategy, shares, tracer, traits: OnceCell::new() }
     }
 
     /// Takes at least one step, and at most `steps`.
@@ -58,7 +60,7 @@ impl Attempt {
     pub fn priority(&self, predicts: bool) -> Priority {
         let reports = self.tracer.reports().max(1);
         let score = || match self.strategy.engine.options().traits().is_empty() {
-            true => predictor::SCORE_OF_UNSEEN,
+            true => predictor::SCORE_OF_UNSEEN * self.shares,
             false => predictor::score(&self.tracer.view(), self.traits(), reports),
         };
         let preparation = self.least_work() / WORK_A_REPORT;

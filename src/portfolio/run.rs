@@ -19,7 +19,7 @@ use super::trace::{Ending, Tracer};
 use crate::derive::Refutation;
 use crate::engine::{Context, Engine, Progress, Reason};
 use crate::logic::stack::STACK_BYTES;
-use crate::logic::{Cancel, Interpretation, Problem, Status};
+use crate::logic::{Cancel, ClauseSet, Interpretation, Problem, Status};
 use crate::neural::Evaluator;
 use crate::preprocess::{Cache, Faithfulness, Prepared};
 
@@ -69,8 +69,8 @@ pub enum Refusal {
 
 pub enum Verdict<P> {
     Checked(Strategy, P),
-    /// A complete search has run out, so its clauses have a model.
-    Saturated(Faithfulness),
+    /// A complete search has run out, so its clauses have a model. A saturation leaves its set.
+    Saturated(Faithfulness, Option<ClauseSet>),
     Undecided(Status),
     /// Undecided, after the checker has said this of a finding.
     Flawed(String),
@@ -180,7 +180,7 @@ impl<P> Run<'_, P> {
                 if faithfulness != Faithfulness::Weakened
                     && self.saturated_shares.fetch_add(1, Relaxed) + 1 == slot.share.count
                 {
-                    self.answer(Verdict::Saturated(faithfulness));
+                    self.answer(Verdict::Saturated(faithfulness, attempt.engine.saturated_set()));
                 }
                 Ending::Failed
             }

@@ -41,7 +41,8 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    /// The figures are those that `benches/portfolio/tune.py` finds best.
+    /// The figures are those that `benches/portfolio/tune.py` finds best without saturation, whose
+    /// strategies double the pool. So each decay is about the root of the one found.
     pub fn built_in(problem: &Problem, mode: Mode, is_guided: bool) -> Self {
         let slots: Vec<_> = Self::all_strategies()
             .map(|strategy| Slot { strategy, share: Share::WHOLE })
@@ -49,8 +50,8 @@ impl Schedule {
             .filter(|it| is_guided || it.strategy.recipe.premises.is_none())
             .collect();
         let scheduler = match mode {
-            Mode::Predicted => Scheduler::ranked(slots.len(), OPENERS, 0.04, 0.8),
-            Mode::RoundRobin => Scheduler::ranked(slots.len(), OPENERS, 0.15, 0.9),
+            Mode::Predicted => Scheduler::ranked(slots.len(), OPENERS, 0.04, 0.9),
+            Mode::RoundRobin => Scheduler::ranked(slots.len(), OPENERS, 0.15, 0.95),
             Mode::Sequential => Scheduler::doubling(slots.len(), FIRST_SLICE),
         };
         Self { slots, scheduler, predicts: mode == Mode::Predicted }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::engine::{AnyEngine, Context, Engine, Parameter, completion};
+use crate::engine::{AnyEngine, Context, Engine, Parameter, lemmas};
 use crate::preprocess::Recipe;
 use crate::preprocess::clausify::ClauseForm;
 
@@ -22,8 +22,7 @@ pub struct Strategy {
 
 impl Strategy {
     fn plain(engine: AnyEngine) -> Self {
-        let recipe = Recipe { unfold: engine.options().unfolds(), ..Recipe::default() };
-        Self { engine, form: ClauseForm::default(), recipe, lemmas: 0 }
+        Self { engine, form: ClauseForm::default(), recipe: Recipe::default(), lemmas: 0 }
     }
 
     /// Whether several cores can each search a share. They could not agree on lemmas.
@@ -34,7 +33,7 @@ impl Strategy {
     pub(super) fn start(&self, context: Context) -> Box<dyn Engine> {
         match self.lemmas.saturating_mul(LEMMA_WORK_UNIT) {
             0 => self.engine.options().start(context),
-            work => completion::before(self.engine, work, context),
+            work => lemmas::before(self.engine, work, context),
         }
     }
 
@@ -46,6 +45,7 @@ impl Strategy {
             ("naming", &mut self.form.premise_threshold),
             ("goal-naming", &mut self.form.goal_threshold),
             ("miniscope", &mut self.form.miniscope),
+            ("eliminate", &mut self.recipe.eliminate),
             ("lemmas", &mut self.lemmas),
         ];
         parameters.extend(self.engine.options_mut().parameters());
@@ -92,6 +92,7 @@ impl Strategy {
             }
             parameter.set(value.trim()).map_err(|wanted| format!("`{key}` takes {wanted}"))?;
         }
+        strategy.recipe.unfold = strategy.engine.options().unfolds();
         Ok(strategy)
     }
 }

@@ -5,6 +5,7 @@
 
 mod cache;
 pub mod clausify;
+mod eliminate;
 mod graph;
 mod meaning;
 mod restore;
@@ -35,6 +36,8 @@ pub struct Recipe {
     pub premises: Option<usize>,
     /// Whether to replace functions that unit equations define.
     pub unfold: bool,
+    /// Whether to resolve predicates away, and remove blocked clauses.
+    pub eliminate: bool,
 }
 
 /// What a model of the prepared clauses says of the problem. A refutation always carries over.
@@ -135,11 +138,14 @@ impl Prepared {
             let (clause, id, sine_level) = (all[index].clone(), ClauseId(index), levels[index]);
             clauses.extend(simplify::substitute(Logged { clause, id, sine_level }, &mut log));
         }
-        // Answers are read off a question's instances, which a lemma would hide.
-        if recipe.unfold && !source.clausification.asks_question() {
+        if recipe.unfold {
             clauses = unfold::unfold(clauses, signature, &mut log, cancel)?;
         }
-        let removals = simplify::remove_pure(&mut clauses, signature);
+        let mut removals = simplify::remove_pure(&mut clauses, signature);
+        if recipe.eliminate {
+            removals.extend(eliminate::eliminate(&mut clauses, signature, &mut log, cancel)?);
+            removals.extend(simplify::remove_pure(&mut clauses, signature));
+        }
         let mut prepared = Self { removals, ..Self::of_clauses(source, recipe, clauses, log) };
         if has_all && meaning::is_stated(&prepared.clause_set) {
             prepared.faithfulness =
@@ -166,9 +172,10 @@ impl Prepared {
         Ok(Self { has_lemmas: true, faithfulness, removals, ..extended })
     }
 
-    /// Extends a model of these clauses to the symbols that preprocessing removed.
-    pub fn restore(&self, model: &mut Interpretation) {
-        restore::restore(model, &self.removals);
+    /// Extends a model of these clauses to the symbols that preprocessing removed. Fails if it is
+    /// too large for that.
+    pub fn restore(&self, model: &mut Interpretation) -> bool {
+        restore::restore(model, &self.removals, &self.clause_set.signature)
     }
 
     fn of_clauses(source: &Arc<Source>, recipe: Recipe, clauses: Vec<Logged>, log: Log) -> Self {

@@ -2,7 +2,7 @@ use super::*;
 use crate::syntax::Print;
 use crate::testing::{prepared_with, problem};
 
-const PLAIN: Recipe = Recipe { sine: None, premises: None, unfold: false };
+const PLAIN: Recipe = Recipe { sine: None, premises: None, unfold: false, eliminate: false };
 
 fn prepared(text: &str, recipe: Recipe) -> Prepared {
     prepared_with(text, recipe, None)
@@ -82,4 +82,15 @@ fn clauses_are_shared_only_while_someone_holds_them() {
     assert!(Arc::ptr_eq(&first.source, &get(other, &never).unwrap().source));
     drop(first);
     assert!(get(PLAIN, &always).is_err());
+}
+
+#[test]
+fn a_predicate_is_resolved_away_and_a_blocked_clause_goes() {
+    let eliminated = |text| clauses(&prepared(text, Recipe { eliminate: true, ..PLAIN }));
+    let defined = "cnf(a,axiom,p(X) | f(X) = a). cnf(b,axiom,~p(g(Y)) | Y = b).";
+    assert_eq!(eliminated(defined), ["f(g(X0)) = a | X0 = b"]);
+    // The arguments may be equal although they do not unify.
+    assert_eq!(eliminated("cnf(a,axiom,p(a)). cnf(b,axiom,~p(b)).").len(), 2);
+    let blocked = "cnf(a,axiom,p(a)). cnf(b,axiom,~p(b) | b = c). cnf(c,axiom,p(X) | b != c).";
+    assert_eq!(eliminated(blocked).len(), 2);
 }

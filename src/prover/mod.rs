@@ -21,7 +21,7 @@ pub use proof::tests::try_to_prove;
 pub use saved::{Rejection, check_saved};
 pub use statistics::Statistics;
 
-use crate::logic::{Cancel, Problem, Status, stack};
+use crate::logic::{Cancel, ClauseSet, Problem, Status, stack};
 use crate::neural::{Evaluator, Guidance, Networks};
 use crate::portfolio::{
     self, Finding, Found, Mode, Refusal, Schedule, Settings, Strategy, Totals, Trace, Verdict,
@@ -97,6 +97,8 @@ pub struct Outcome {
     pub model: Option<Model>,
     /// What the search did.
     pub statistics: Statistics,
+    /// The saturated clauses, if the verdict rests on them.
+    pub(crate) saturation: Option<ClauseSet>,
     /// The clauses that the proof used, if examples are saved.
     pub(crate) core: Option<Core>,
     /// The proof in Graphviz syntax, if it was asked for.
@@ -134,8 +136,11 @@ pub fn prove(problem: &Problem, options: &Options) -> Result<Outcome, ProveError
     evaluator.as_deref().map_or(Ok(()), Evaluator::await_gpu).map_err(ProveError::Gpu)?;
 
     let (status, (proof, model, core, picture)) = (status(problem, &verdict)?, Default::default());
-    let mut outcome = Outcome { status, proof, model, statistics, core, picture, traces };
-    if let Verdict::Checked(winner, answer) = verdict {
+    let mut outcome =
+        Outcome { status, proof, model, statistics, saturation: None, core, picture, traces };
+    if let Verdict::Saturated(Faithfulness::Exact, clauses) = verdict {
+        outcome.saturation = clauses;
+    } else if let Verdict::Checked(winner, answer) = verdict {
         outcome.statistics.winner = Some(winner);
         match answer {
             Answer::Model(model) => outcome.model = Some(model),
@@ -160,7 +165,7 @@ fn search(problem: &Problem, options: &Options, settings: &Settings) -> (Verdict
     }
     let schedule = Schedule::built_in(problem, options.mode, settings.evaluator.is_some());
     let (verdict, totals) = portfolio::run(problem, schedule, settings, &verify);
-    if let Verdict::Saturated(Faithfulness::Exact) = verdict {
+    if let Verdict::Saturated(Faithfulness::Exact, _) = verdict {
         let left = settings.max_steps.unwrap_or(u64::MAX).saturating_sub(totals.counters.steps);
         let settings =
             Settings { max_steps: Some(left.min(STEPS_FOR_A_MODEL)), ..settings.clone() };
@@ -177,10 +182,10 @@ fn search(problem: &Problem, options: &Options, settings: &Settings) -> (Verdict
 fn status(problem: &Problem, verdict: &Verdict<Answer>) -> Result<Status, ProveError> {
     Ok(match verdict {
         Verdict::Checked(_, Answer::Proof { .. }) => problem.status_if_refuted(),
-        Verdict::Checked(_, Answer::Model(_)) | Verdict::Saturated(Faithfulness::Exact) => {
+        Verdict::Checked(_, Answer::Model(_)) | Verdict::Saturated(Faithfulness::Exact, _) => {
             problem.status_if_satisfied()
         }
-        Verdict::Saturated(_) => Status::GaveUp,
+        Verdict::Saturated(..) => Status::GaveUp,
         Verdict::Undecided(status) => *status,
         Verdict::Flawed(flaw) => return Err(ProveError::Flaw(flaw.clone())),
     })

@@ -24,7 +24,9 @@ impl Model {
         mut interpretation: Interpretation,
         cancel: &Cancel,
     ) -> Result<Self, Refusal> {
-        prepared.restore(&mut interpretation);
+        if !prepared.restore(&mut interpretation) {
+            return Err(Refusal::Unfaithful);
+        }
         match check_model(problem, interpretation, cancel) {
             Ok(verified) => Ok(Self {
                 verified,

@@ -72,3 +72,14 @@ fn cvc5_finds_no_model_wrong() {
     println!("{} models confirmed, and {} left open", counts[1], counts[0]);
     assert!(counts[1] > counts[0]);
 }
+
+#[test]
+fn a_saturation_is_printed_as_a_problem_that_saturates_again() {
+    let folder = Folder::new();
+    folder.write("infinite.p", include_str!("../cases/only-infinite-models.p"));
+    let run = folder.run("infinite.p");
+    assert_eq!(run.status(), "Satisfiable");
+    folder.write("saturated.p", run.block("Saturation").unwrap());
+    let again = folder.run("saturated.p --strategy saturate --proof none");
+    assert_eq!((again.status(), again.block("Saturation")), ("Satisfiable", None));
+}

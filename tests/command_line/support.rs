@@ -122,8 +122,8 @@ impl Run {
         let words: Vec<_> = self.stdout.lines().next().unwrap_or_default().split(' ').collect();
         let ["%", "SZS", "status", status, "for", _] = words[..] else { panic!("{self:?}") };
         assert_eq!(self.stdout.matches("% SZS status").count(), 1, "{self:?}");
-        let outside =
-            self.stdout.replacen(self.proof().or(self.model()).unwrap_or_default(), "", 1);
+        let block = self.proof().or(self.model()).or(self.block("Saturation"));
+        let outside = self.stdout.replacen(block.unwrap_or_default(), "", 1);
         assert!(outside.lines().all(|line| line.starts_with('%')), "{self:?}");
         let code = match status {
             "Theorem" | "Unsatisfiable" | "CounterSatisfiable" | "Satisfiable" => 0,
@@ -144,7 +144,7 @@ impl Run {
         self.block("FiniteModel")
     }
 
-    fn block(&self, kind: &str) -> Option<&str> {
+    pub fn block(&self, kind: &str) -> Option<&str> {
         let (_, rest) = self.stdout.split_once(&format!("\n% SZS output start {kind} for "))?;
         let (name, rest) = rest.split_once('\n').unwrap();
         Some(&rest[..=rest.find(&format!("\n% SZS output end {kind} for {name}\n")).unwrap()])

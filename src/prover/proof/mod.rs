@@ -29,7 +29,7 @@ impl Proof {
     ) -> Result<Self, Refusal> {
         let elaborate = || {
             let (start, inputs) = clausification.derive(problem, &refutation.inputs(), cancel)?;
-            let graph = Graph::new(refutation, inputs, cancel)?;
+            let mut graph = Graph::new(refutation, inputs, cancel)?;
             let answers = graph.answers(&|clause| clausification.answer_variables(clause));
             Ok((graph.spell(start, cancel)?, answers))
         };

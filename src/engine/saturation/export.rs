@@ -1,0 +1,259 @@
+//! Writes the steps that a proof or a lemma needs into a log.
+//!
+//! An assumption becomes a negative literal. A ground component is its own name, and any other gets
+//! a new predicate. The constants of a flattened goal give way to their terms.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+
+use super::clause::Literal;
+use super::history::{Basis, StepId};
+use super::search::{Ending, Search};
+use super::terms::Term;
+use crate::derive::{ClauseId, Instance, Log, Refutation, Rule};
+use crate::logic::{self, Declaration, FreshNames, Origin, Sort, Symbol, Variable};
+use crate::preprocess::Prepared;
+use crate::sat::{self, Lit};
+use crate::term::{self, Head, TermId};
+
+pub struct Exporter<'a> {
+    search: &'a Search,
+    pub log: Log,
+    /// How many symbols the problem has.
+    symbols: usize,
+    terms: FxHashMap<Term, TermId>,
+    steps: FxHashMap<StepId, ClauseId>,
+    /// By the step of a component that is not ground.
+    names: FxHashMap<StepId, TermId>,
+    counterexamples: FxHashMap<StepId, Counterexample>,
+    fresh_predicates: FreshNames,
+    fresh_constants: FreshNames,
+}
+
+/// Constants that falsify a component unless its name holds, and the clauses that say so.
+#[derive(Clone)]
+struct Counterexample {
+    constants: Vec<TermId>,
+    clauses: Vec<ClauseId>,
+}
+
+/// `None` if the search has ended without one.
+pub fn refutation(search: &Search, ending: Ending, prepared: &Prepared) -> Option<Box<Refutation>> {
+    let mut exporter = Exporter::new(search, prepared);
+    let empty_clause = match ending {
+        Ending::Refuted(step) => exporter.derivation(step),
+        Ending::NoModel => exporter.propositional_refutation(),
+        Ending::Exhausted => return None,
+    };
+    Some(Box::new(Refutation { log: exporter.log, empty_clause, tableau: Vec::new() }))
+}
+
+impl<'a> Exporter<'a> {
+    pub fn new(search: &'a Search, prepared: &Prepared) -> Self {
+        let (log, signature) = (Log::after(&prepared.log), &prepared.clause_set.signature);
+        let (terms, steps, names, counterexamples) = Default::default();
+        let [fresh_predicates, fresh_constants] = ["sP", "sK"].map(|it| signature.fresh_names(it));
+        let symbols = signature.symbols().len();
+        Self {
+            search,
+            log,
+            symbols,
+            terms,
+            steps,
+            names,
+            counterexamples,
+            fresh_predicates,
+            fresh_constants,
+        }
+    }
+
+    /// Records a step, after those of its ancestors that the log lacks.
+    pub fn derivation(&mut self, last: StepId) -> ClauseId {
+        let (mut needed, mut pending) = (BTreeSet::new(), vec![last]);
+        while let Some(step) = pending.pop() {
+            if !self.steps.contains_key(&step) && needed.insert(step) {
+                pending.extend(self.search.state.history.parents(step).map(|it| it.0));
+            }
+        }
+        for step in needed {
+            let id = self.step(step);
+            self.steps.insert(step, id);
+        }
+        self.steps[&last]
+    }
+
+    fn propositional_refutation(&mut self) -> ClauseId {
+        let mut ids: Vec<ClauseId> = Vec::new();
+        for sat::Step { lits, origin } in
+            self.search.splitter.solver.proof().expect("it has no model")
+        {
+            ids.push(match origin {
+                sat::Origin::Premise(step) => self.derivation(StepId(step)),
+                sat::Origin::Resolvent(parents) => {
+                    let literals = lits.into_iter().map(|it| self.name(it)).collect();
+                    self.log.record(
+                        Rule::Chain,
+                        literals,
+                        parents.iter().map(|&it| ids[it].into()).collect(),
+                    )
+                }
+            });
+        }
+        ids[ids.len() - 1]
+    }
+
+    fn step(&mut self, step: StepId) -> ClauseId {
+        let (history, sets) = (&self.search.state.history, &self.search.state.sets);
+        let (rule, parents) = match history.basis(step) {
+            Basis::Input(id) => return id,
+            Basis::Instance => (Rule::Instance, self.parents(step)),
+            Basis::Chain => (Rule::Chain, self.parents(step)),
+            Basis::Component if self.is_ground(step) => (Rule::Chain, Vec::new()),
+            Basis::Component => (Rule::Component, Vec::new()),
+            Basis::Split => (Rule::Chain, self.parents_of_split(step)),
+        };
+        let mut literals: Vec<_> =
+            history.literals(step).iter().map(|&it| self.literal(it)).collect();
+        for &name in sets.members(history.assumptions(step)) {
+            let literal = self.name(!name);
+            literals.extend((!literals.contains(&literal)).then_some(literal));
+        }
+        self.log.record(rule, literals, parents)
+    }
+
+    fn parents(&mut self, step: StepId) -> Vec<Instance> {
+        let history = &self.search.state.history;
+        let instance = |(parent, values): (StepId, &[Term])| {
+            let values = values.iter().map(|&it| self.term(it)).collect();
+            Instance { clause: self.steps[&parent], values }
+        };
+        history.parents(step).map(instance).collect()
+    }
+
+    fn parents_of_split(&mut self, step: StepId) -> Vec<Instance> {
+        let mut components: Vec<_> = self.search.state.history.parents(step).collect();
+        let (whole, _) = components.pop().expect("it splits a clause");
+        let (mut parents, mut values) = (Vec::new(), Vec::new());
+        for (component, variables) in components.into_iter().filter(|it| !it.1.is_empty()) {
+            let Counterexample { constants, clauses } = self.counterexample(component, variables);
+            parents.extend(clauses.into_iter().map(Instance::from));
+            values.extend(variables.iter().map(|it| it.index()).zip(constants));
+        }
+        values.sort_unstable();
+        let values = values.into_iter().map(|it| it.1).collect();
+        parents.push(Instance { clause: self.steps[&whole], values });
+        parents
+    }
+
+    fn counterexample(&mut self, component: StepId, variables: &[Term]) -> Counterexample {
+        if let Some(known) = self.counterexamples.get(&component) {
+            return known.clone();
+        }
+        let constants: Vec<_> =
+            variables.iter().map(|it| self.new_symbol(Some(it.sort()))).collect();
+        let own =
+            variables.iter().enumerate().map(|(at, it)| self.term(Term::variable(at, it.sort())));
+        let mut images = own.zip(constants.iter().copied()).collect();
+        let name = term::Literal { atom: self.names[&component], positive: true };
+        let parent = Instance { clause: self.steps[&component], values: constants.clone().into() };
+        let clauses = self.search.state.history.literals(component).iter().map(|&literal| {
+            let term::Literal { atom, positive } = !self.literal(literal);
+            let literal =
+                term::Literal { atom: self.log.bank.instantiate(atom, &mut images), positive };
+            self.log.record(Rule::Component, vec![literal, name], vec![parent.clone()])
+        });
+        let counterexample = Counterexample { clauses: clauses.collect(), constants };
+        self.counterexamples.insert(component, counterexample.clone());
+        counterexample
+    }
+
+    /// A Skolem constant, or a predicate without arguments.
+    fn new_symbol(&mut self, sort: Option<Sort>) -> TermId {
+        let (name, origin) = match sort {
+            Some(_) => (self.fresh_constants.fresh(), Origin::Skolem),
+            None => (self.fresh_predicates.fresh(), Origin::Definition),
+        };
+        let symbol = self.log.bank.add_symbol(Declaration::free(name, Vec::new(), sort, origin));
+        self.log.bank.add(symbol.into(), &[])
+    }
+
+    fn is_ground(&self, component: StepId) -> bool {
+        self.search.state.history.literals(component)[0].is_ground(&self.search.state.terms)
+    }
+
+    /// What a literal of the SAT solver stands for.
+    fn name(&mut self, lit: Lit) -> term::Literal {
+        let (component, is_own) = self.search.splitter.component(lit);
+        let component = &self.search.state.clauses[component.index()];
+        let literal = if self.is_ground(component.step) {
+            self.literal(component.literals[0])
+        } else {
+            let atom =
+                self.names.get(&component.step).copied().unwrap_or_else(|| self.new_symbol(None));
+            self.names.insert(component.step, atom);
+            term::Literal { atom, positive: true }
+        };
+        if is_own { literal } else { !literal }
+    }
+
+    fn literal(&mut self, literal: Literal) -> term::Literal {
+        let mut atom = self.term(literal.left);
+        if literal.is_equation() {
+            let sides = [atom, self.term(literal.right)];
+            atom = self.log.bank.add(Head::EQUALITY, &sides);
+        }
+        term::Literal { atom, positive: literal.positive }
+    }
+
+    fn term(&mut self, term: Term) -> TermId {
+        if term == Term::TRUE {
+            // It fills a gap among values, which is never read.
+            return self.term(Term::variable(0, Sort::INDIVIDUAL));
+        } else if term.is_variable() {
+            return self
+                .log
+                .bank
+                .add_variable(Variable { index: term.index() as u32, sort: term.sort() });
+        } else if let Some(&known) = self.terms.get(&term) {
+            return known;
+        }
+        let terms = &self.search.state.terms;
+        let image = match (terms[term].head as usize).checked_sub(self.symbols) {
+            Some(defined) => self.term(self.search.definitions[defined]),
+            None => {
+                let arguments: Vec<_> =
+                    terms.arguments(term).iter().map(|&it| self.term(it)).collect();
+                self.log.bank.add(Symbol(terms[term].head).into(), &arguments)
+            }
+        };
+        self.terms.insert(term, image);
+        image
+    }
+}
+
+/// A clause as plain trees.
+pub fn spell(literals: &[Literal], search: &Search) -> Vec<logic::Literal> {
+    fn tree(term: Term, search: &Search) -> logic::Term {
+        match term.is_variable() {
+            true => {
+                logic::Term::Variable(Variable { index: term.index() as u32, sort: term.sort() })
+            }
+            false => logic::Term::Application(head(term, search), arguments(term, search)),
+        }
+    }
+    fn head(term: Term, search: &Search) -> Symbol {
+        Symbol(search.state.terms[term].head)
+    }
+    fn arguments(term: Term, search: &Search) -> Box<[logic::Term]> {
+        search.state.terms.arguments(term).iter().map(|&it| tree(it, search)).collect()
+    }
+    let literal = |&Literal { left, right, positive, .. }: &Literal| {
+        let atom = match right {
+            Term::TRUE => logic::Atom::Predicate(head(left, search), arguments(left, search)),
+            _ => logic::Atom::equality(tree(left, search), tree(right, search)),
+        };
+        logic::Literal { positive, atom }
+    };
+    literals.iter().map(literal).collect()
+}

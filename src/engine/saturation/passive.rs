@@ -1,0 +1,187 @@
+//! The passive set: inferences that wait in several queues, which take turns.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::clause::{self, Clause};
+use super::inference::Inference;
+use super::options::Saturate;
+use super::terms::{Term, Terms};
+
+/// Decides the order of one queue.
+pub trait Scorer: Send {
+    /// The lower, the sooner. A clause without a score stays out of the queue.
+    fn score(&self, features: &Features) -> Option<u32>;
+}
+
+/// What is known of a simplified conclusion.
+pub struct Features {
+    pub size: u32,
+    /// Like the size, but less for symbols near the goal.
+    pub cost: u32,
+    pub literals: u32,
+    pub depth: u32,
+    pub level: u32,
+}
+
+impl Features {
+    pub fn new(clause: &Clause, terms: &Terms, options: &Saturate) -> Self {
+        let (depth, level) = (u32::from(clause.lineage.depth), clause.lineage.level.into());
+        let mut cost = u32::from(options.depth) * depth;
+        for literal in &clause.literals {
+            let [left, right] = literal.sides(false).map(|it| terms.cost(it));
+            let is_guard = || {
+                let is_plain = |&it: &Term| it.is_variable() || terms[it].variables == 0;
+                let arguments = terms.arguments(literal.left);
+                arguments.iter().all(is_plain) && terms[literal.left].variables != 0
+            };
+            let tenths = if clause.literals.len() > 1 && literal.is_ground(terms) {
+                options.ground
+            } else if !literal.positive && !literal.is_equation() && is_guard() {
+                options.guard
+            } else {
+                10
+            };
+            let own = left + right + left.max(right) * u32::from(options.skew) / 10;
+            cost += own * u32::from(tenths) / 10;
+        }
+        let (size, literals) =
+            (clause::size(&clause.literals, terms), clause.literals.len() as u32);
+        Self { size, cost, literals, depth, level }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Criterion {
+    Oldest,
+    Shallowest,
+    Smallest,
+    Cheapest,
+    Nearest,
+    Shortest,
+}
+
+impl Scorer for Criterion {
+    fn score(&self, &Features { size, cost, literals, depth, level }: &Features) -> Option<u32> {
+        match self {
+            Self::Oldest => Some(0),
+            Self::Shallowest => Some(depth.min(0xffff) << 16 | size),
+            Self::Smallest => Some(size),
+            Self::Cheapest => Some(cost),
+            Self::Nearest => (level == 0).then_some(cost),
+            Self::Shortest => Some(literals << 24 | cost.min(0xff_ffff)),
+        }
+    }
+}
+
+struct Queue {
+    scorer: Box<dyn Scorer>,
+    turns: u8,
+    /// A score, above the number of an inference.
+    heap: BinaryHeap<Reverse<u64>>,
+}
+
+pub struct Passive {
+    /// `None` once it has been selected.
+    inferences: Vec<Option<Inference>>,
+    queues: Vec<Queue>,
+    /// The queue whose turn it is, and how many it has had in a row.
+    current: usize,
+    turns: u8,
+}
+
+impl Passive {
+    pub fn new(options: &Saturate) -> Self {
+        let Saturate { oldest, shallowest, smallest, cheapest, nearest, shortest, .. } = *options;
+        // Some queue must take every clause.
+        let is_partial = oldest | shallowest | smallest | cheapest | shortest == 0;
+        let criteria = [
+            (Criterion::Nearest, nearest),
+            (Criterion::Cheapest, cheapest),
+            (Criterion::Smallest, smallest),
+            (Criterion::Shortest, shortest),
+            (Criterion::Shallowest, shallowest),
+            (Criterion::Oldest, oldest.max(is_partial.into())),
+        ];
+        let queue = |(it, turns)| Queue { scorer: Box::new(it), turns, heap: BinaryHeap::new() };
+        let queues = criteria.into_iter().filter(|it| it.1 > 0).map(queue).collect();
+        Self { inferences: Vec::new(), queues, current: 0, turns: 0 }
+    }
+
+    /// With those that have been selected since the last pruning.
+    pub fn len(&self) -> usize {
+        self.inferences.len()
+    }
+
+    pub fn bytes(&self) -> usize {
+        let entries: usize = self.queues.iter().map(|it| it.heap.capacity()).sum();
+        size_of::<Inference>() * self.inferences.capacity() + size_of::<u64>() * entries
+    }
+
+    pub fn push(&mut self, inference: Inference, features: &Features) {
+        let number = self.inferences.len() as u64;
+        self.inferences.push(Some(inference));
+        for Queue { scorer, heap, .. } in &mut self.queues {
+            if let Some(score) = scorer.score(features) {
+                heap.push(Reverse(u64::from(score) << 32 | number));
+            }
+        }
+    }
+
+    /// Passes over orphans.
+    pub fn select(&mut self, is_active: &[bool], terms: &Terms) -> Option<Inference> {
+        for _ in 0..=self.queues.len() {
+            let queue = &mut self.queues[self.current];
+            while let Some(Reverse(entry)) =
+                (self.turns < queue.turns).then(|| queue.heap.pop()).flatten()
+            {
+                terms.tick(30);
+                let inference = self.inferences[entry as u32 as usize].take();
+                if inference.is_some_and(|it| !it.is_orphan(is_active)) {
+                    self.turns += 1;
+                    return inference;
+                }
+            }
+            (self.current, self.turns) = ((self.current + 1) % self.queues.len(), 0);
+        }
+        None
+    }
+
+    /// Lets the queue go again, after its turn went to a redundant clause.
+    pub fn repeat_turn(&mut self) {
+        self.turns = self.turns.saturating_sub(1);
+    }
+
+    /// Keeps at most about `count` inferences: those that the queues would select first. Returns
+    /// whether any was lost that is no orphan.
+    pub fn prune(&mut self, count: usize, is_active: &[bool], terms: &Terms) -> bool {
+        terms.tick(2 * self.len() * self.queues.len());
+        self.inferences.iter_mut().for_each(|it| *it = it.filter(|it| !it.is_orphan(is_active)));
+        let all_turns: usize = self.queues.iter().map(|it| usize::from(it.turns)).sum();
+        let (mut is_kept, mut lists) = (vec![false; self.len()], Vec::new());
+        for queue in &mut self.queues {
+            let mut entries = std::mem::take(&mut queue.heap).into_vec();
+            entries.retain(|it| self.inferences[it.0 as u32 as usize].is_some());
+            let share = (count * usize::from(queue.turns) / all_turns).min(entries.len());
+            if share < entries.len() {
+                entries.select_nth_unstable_by_key(share, |it| it.0);
+            }
+            entries[..share].iter().for_each(|it| is_kept[it.0 as u32 as usize] = true);
+            lists.push(entries);
+        }
+        let (mut numbers, mut kept, mut has_lost) =
+            (Vec::with_capacity(self.len()), Vec::new(), false);
+        for (&inference, &is_kept) in self.inferences.iter().zip(&is_kept) {
+            numbers.push(kept.len() as u32);
+            kept.extend(is_kept.then_some(inference));
+            has_lost |= !is_kept && inference.is_some();
+        }
+        self.inferences = kept;
+        for (queue, entries) in self.queues.iter_mut().zip(lists) {
+            let kept = entries.iter().filter(|it| is_kept[it.0 as u32 as usize]);
+            let renumber = |it: u64| it >> 32 << 32 | u64::from(numbers[it as u32 as usize]);
+            queue.heap = kept.map(|it| Reverse(renumber(it.0))).collect();
+        }
+        has_lost
+    }
+}
