@@ -35,8 +35,10 @@ mod testing;
 pub use logic::{Problem, Status};
 pub use neural::Guidance;
 pub use portfolio::{Strategy, StrategyError};
-pub use prover::{Model, Options, Outcome, Proof, ProveError, Statistics, prove};
-pub use syntax::{InputError, read_bytes, read_file};
+pub use prover::{
+    Model, Options, Outcome, Proof, ProveError, Statistics, prove, read_bytes, read_file,
+};
+pub use syntax::InputError;
 
 /// What the binary and the benchmarks need. Not part of the supported interface.
 #[doc(hidden)]

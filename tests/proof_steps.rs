@@ -39,6 +39,16 @@ fn is_derived(claim: &str) -> bool {
     })
 }
 
+/// For steps in arithmetic, which E cannot read.
+fn is_derived_by_cvc5(claim: &str) -> bool {
+    let mut command = Command::new("cvc5");
+    command.args(["--lang", "tptp", "--full-saturate-quant", "--tlimit", "10000"]);
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(claim.as_bytes()).unwrap();
+    let verdict = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
+    verdict.contains("status Theorem") || verdict.contains("status Unsatisfiable")
+}
+
 /// The characters outside quotes, each with its offset and its depth in brackets.
 fn unquoted(text: &str) -> impl Iterator<Item = (usize, char, usize)> {
     let (mut quote, mut is_escaped, mut depth) = (None, false, 0_usize);
@@ -199,7 +209,7 @@ fn broken_rule(proof: &str) -> Result<(), String> {
 /// For each step that a prover can confirm: its name, and that claim.
 fn obligations(proof: &str) -> Vec<(&str, String)> {
     let declarations: String = statements(proof).filter(|it| Line::new(it).is_none()).collect();
-    let language = if declarations.is_empty() { "fof" } else { "tff" };
+    let language = if proof.contains("\ntff(") { "tff" } else { "fof" };
     let (mut formulas, mut definitions, mut found) = (HashMap::new(), Vec::new(), Vec::new());
     for line in statements(proof).filter_map(Line::new) {
         formulas.insert(line.name, line.closed());
@@ -248,7 +258,7 @@ fn proofs_keep_the_structural_rules() {
 }
 
 #[test]
-#[ignore = "needs eprover"]
+#[ignore = "needs eprover and cvc5"]
 fn eprover_derives_every_step() {
     let saved = tempfile::NamedTempFile::new().unwrap();
     let (mut steps, mut failures) = (0, Vec::new());
@@ -264,7 +274,7 @@ fn eprover_derives_every_step() {
             obligations(&proof).into_iter().filter(|it| !it.1.contains("$distinct"))
         {
             steps += 1;
-            if !is_derived(&claim) {
+            if !(is_derived(&claim) || proof.contains("farkas(") && is_derived_by_cvc5(&claim)) {
                 fail(&format!("E cannot derive {name}"));
             }
         }

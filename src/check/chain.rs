@@ -6,11 +6,12 @@
 
 use fnv::FnvHashMap;
 
+use super::arithmetic::Arithmetic;
 use super::congruence::Closure;
 use super::terms::{Head, Id, Images, Terms};
 use super::{Verdict, require};
 use crate::logic::{
-    Atom, Meaning, Problem, Signature, Statement, Step, Substitution, Symbol, Term,
+    Atom, Meaning, Number, Problem, Signature, Statement, Step, Substitution, Symbol, Term,
 };
 
 type Clause = Vec<(bool, Id)>;
@@ -19,21 +20,26 @@ pub struct Chains<'a> {
     problem: &'a Problem,
     steps: &'a [Step],
     terms: Terms<'a>,
+    arithmetic: Arithmetic<'a>,
     /// By step.
     clauses: FnvHashMap<usize, Clause>,
 }
 
 impl<'a> Chains<'a> {
     pub fn new(problem: &'a Problem, signature: &'a Signature, steps: &'a [Step]) -> Self {
-        Self { problem, steps, terms: Terms::new(signature), clauses: FnvHashMap::default() }
+        Self {
+            problem,
+            steps,
+            terms: Terms::new(signature),
+            arithmetic: Arithmetic::new(signature),
+            clauses: FnvHashMap::default(),
+        }
     }
 
     pub fn verify(&mut self, index: usize, substitutions: &[Substitution]) -> Verdict {
         let parents = &self.steps[index].parents;
         require(parents.len() == substitutions.len(), "it lacks a substitution for a parent")?;
-        // A formula could bind one variable twice, which the rules for formulas do not expect.
-        require(matches!(self.steps[index].statement, Statement::Clause(_)), "it is not a clause")?;
-        let conclusion = self.clause(index, "it is not a clause")?;
+        let conclusion = self.conclusion(index)?;
         let mut clauses =
             Vec::from_iter(conclusion.iter().map(|&(sign, atom)| vec![(!sign, atom)]));
         for (&parent, substitution) in parents.iter().zip(substitutions) {
@@ -45,9 +51,14 @@ impl<'a> Chains<'a> {
             |atom| matches!(self.terms.node(atom), (Head::Equality, sides) if sides[0] == sides[1]);
         clauses.retain(|clause| !clause.iter().any(|&(sign, atom)| sign && is_reflexive(atom)));
         let compares_terms = |&(_, atom): &(bool, Id)| match self.terms.node(atom).0 {
-            Head::Symbol(predicate) => self.problem.signature.meaning(predicate) != Meaning::Free,
+            Head::Symbol(predicate) => {
+                self.problem.signature.meaning(predicate) == Meaning::Distinct
+            }
             _ => true,
         };
+        if propagates(&clauses) {
+            return Ok(());
+        }
         let sees_terms = clauses.iter().flatten().any(compares_terms);
         let mut closure = Closure::new(&self.problem.signature, sees_terms);
         let mut add = |&(sign, atom): &(bool, Id)| (sign, closure.add(atom, &self.terms));
@@ -63,6 +74,17 @@ impl<'a> Chains<'a> {
             }
         }
         Err("it does not follow from these instances of its parents")
+    }
+
+    pub fn verify_arithmetic(&mut self, index: usize, weights: &[Number]) -> Verdict {
+        let clause = self.conclusion(index)?;
+        self.arithmetic.verify(&clause, weights, &self.terms)
+    }
+
+    /// A formula could bind one variable twice, which the rules for formulas do not expect.
+    fn conclusion(&mut self, index: usize) -> Verdict<Clause> {
+        require(matches!(self.steps[index].statement, Statement::Clause(_)), "it is not a clause")?;
+        self.clause(index, "it is not a clause")
     }
 
     /// Verifies `! [X..] : function(X..) = t`, for a new function.
@@ -96,4 +118,18 @@ impl<'a> Chains<'a> {
         }
         Ok(self.clauses[&index].clone())
     }
+}
+
+/// Whether the chain holds without the laws of equality, which is much quicker to see.
+fn propagates(clauses: &[Clause]) -> bool {
+    let mut assumed = rustc_hash::FxHashSet::default();
+    for clause in clauses {
+        let mut open = clause.iter().filter(|&&(sign, atom)| !assumed.contains(&(!sign, atom)));
+        let Some(&forced) = open.next() else { return true };
+        if open.any(|&other| other != forced) {
+            return false;
+        }
+        assumed.insert(forced);
+    }
+    false
 }

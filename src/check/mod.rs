@@ -4,8 +4,10 @@
 //! verifies the steps between clauses, and [`formulas`] those that lead to the first clauses.
 //! [`model`] decides whether an interpretation is a model.
 
+mod arithmetic;
 mod chain;
 mod congruence;
+mod encoding;
 mod formulas;
 mod model;
 mod terms;
@@ -14,8 +16,9 @@ mod tests;
 
 use crate::logic::{Cancel, Derivation, Inference, Problem, Statement, Symbol};
 use chain::Chains;
+pub use encoding::check_encoding;
 pub use formulas::is_expansion;
-pub use model::{ModelFailure, VerifiedModel, check_model};
+pub use model::{Evaluator, Halt, ModelFailure, VerifiedModel, check_model};
 
 /// The error says what is wrong with the step, which it calls "it".
 type Verdict<T = ()> = Result<T, &'static str>;
@@ -54,10 +57,21 @@ pub fn check(
     let declared = &problem.signature;
     let keeps_type = |it: Symbol| {
         it.index() < signature.symbols().len()
-            && (&signature[it].arguments, signature[it].result)
-                == (&declared[it].arguments, declared[it].result)
+            && (
+                &signature[it].arguments,
+                signature[it].result,
+                signature[it].meaning,
+                signature.value(it),
+            ) == (
+                &declared[it].arguments,
+                declared[it].result,
+                declared[it].meaning,
+                declared.value(it),
+            )
     };
-    if !declared.symbols().all(keeps_type) {
+    let keeps_kind = |it| declared.sort_kind(it) == signature.sort_kind(it);
+    let has_sorts = declared.sorts().len() <= signature.sorts().len();
+    if !(has_sorts && declared.sorts().all(keeps_kind) && declared.symbols().all(keeps_type)) {
         return Err(Failure::Retyped);
     }
     let mut formulas = formulas::Checker::new(problem, signature, steps);
@@ -66,6 +80,7 @@ pub fn check(
         cancel.check().map_err(|_| Failure::Cancelled)?;
         let verdict = formulas.verify_parents(index).and_then(|()| match step.inference {
             Inference::Chain(ref substitutions) => chains.verify(index, substitutions),
+            Inference::Arithmetic(ref weights) => chains.verify_arithmetic(index, weights),
             Inference::Define(symbol) if signature[symbol].result.is_some() => {
                 formulas.verify_function_definition(symbol, index)?;
                 chains.define(symbol, index)

@@ -2,17 +2,18 @@
 
 use std::env;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 
 use super::shard::Shard;
 use crate::portfolio::Strategy;
+use crate::prover::is_smtlib;
 
 const HELP: &str = "\
 {about}
-{usage-heading} lazycop [OPTIONS] [PROBLEM]   prove a TPTP file, or standard input
+{usage-heading} lazycop [OPTIONS] [PROBLEM]   prove a TPTP or SMT-LIB file, or stdin
        lazycop <COMMAND>             see lazycop <COMMAND> --help
 
 {subcommands}
@@ -34,7 +35,7 @@ Examples:
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
-    /// A TPTP problem in FOF, CNF or TF0; "-" is standard input
+    /// A TPTP problem or an SMT-LIB script; "-" is standard input
     #[arg(default_value = "-")]
     pub problem: PathBuf,
     #[command(flatten)]
@@ -45,7 +46,7 @@ pub struct Arguments {
 pub enum Command {
     /// Verify a saved proof or model
     Check {
-        /// The TPTP problem
+        /// The problem
         problem: PathBuf,
         /// What lazycop printed for it; "-" is standard input
         proof: PathBuf,
@@ -54,7 +55,7 @@ pub enum Command {
     },
     /// Print a problem's clause form
     Clausify {
-        /// The TPTP problem; "-" is standard input
+        /// The problem; "-" is standard input
         #[arg(default_value = "-")]
         problem: PathBuf,
         #[command(flatten)]
@@ -81,7 +82,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Batch {
-    /// Lists of paths, directories, or problems (*.p, *.tptp)
+    /// Lists of paths, directories, or problems (*.p, *.tptp, *.smt2)
     #[arg(required = true, value_name = "LIST|DIR")]
     pub sources: Vec<PathBuf>,
     /// Problems to run at once [default: one a core]
@@ -109,6 +110,9 @@ pub struct Common {
     /// Look for includes here, before $TPTP
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub include_dir: Vec<PathBuf>,
+    /// tptp or smtlib [default: smtlib for *.smt2]
+    #[arg(long, value_name = "LANGUAGE", hide_possible_values = true)]
+    pub input: Option<Language>,
 }
 
 #[derive(Args)]
@@ -149,6 +153,12 @@ pub struct Proving {
     /// Save each strategy's trace and outcome under DIR
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub traces: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Language {
+    Tptp,
+    Smtlib,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -197,6 +207,10 @@ impl Common {
     pub fn include_dirs(&self) -> Vec<PathBuf> {
         let library = env::var_os("TPTP").filter(|folder| !folder.is_empty()).map(PathBuf::from);
         self.include_dir.iter().cloned().chain(library).collect()
+    }
+
+    pub fn is_smtlib(&self, problem: &Path) -> bool {
+        self.input.map_or_else(|| is_smtlib(problem), |language| language == Language::Smtlib)
     }
 
     pub fn time_limit(&self) -> Option<Duration> {

@@ -20,7 +20,7 @@ use crate::logic::{Cancel, stack};
 use crate::neural::Guidance;
 use crate::portfolio::{Mode, Schedule};
 use crate::preprocess::clausify::{self, ClauseForm};
-use crate::prover::{self, Options, Outcome, ProveError};
+use crate::prover::{self, Options, Outcome};
 use crate::syntax::clause_form;
 
 /// How long statistics and traces wait for a step that outlasts the status line. Without it, the
@@ -28,50 +28,59 @@ use crate::syntax::clause_form;
 const OVERTIME: Duration = Duration::from_secs(2);
 
 pub fn prove(path: &Path, arguments: &Proving) -> Result<Exit, Failure> {
-    let start = Instant::now();
-    let cores = arguments.cores.unwrap_or_else(available_cores);
-    let cores = cores.min(memory::most_search_threads());
+    let (start, cores) = (Instant::now(), search_threads(arguments));
     let reports = arguments.statistics || arguments.traces.is_some();
     let overtime = if reports { OVERTIME } else { Duration::ZERO };
     within_limits(path, &arguments.common, cores, overtime, |run| {
-        let networks =
-            arguments.weights.as_deref().map(read_networks).transpose()?.unwrap_or_default();
-        for folder in arguments.examples.iter().chain(&arguments.traces) {
-            fs::create_dir_all(folder)
-                .map_err(|error| Failure::in_file(Status::OSError, folder, error))?;
-        }
+        let mut options = options(&run, arguments, cores)?;
         let problem = keep(if includes::are_wanted() {
             includes::read_and_report(path, &arguments.common)?
         } else {
             read_problem(path, &arguments.common)?
         });
-        let options = Options {
-            deadline: run.watchdog.deadline,
-            memory_limit: run.budget.for_search(),
-            step_limit: arguments.step_limit,
-            strategy: arguments.strategy,
-            cores: Some(cores),
-            seed: arguments.seed,
-            guidance: match arguments.guidance {
-                Backend::Auto => Guidance::Auto,
-                Backend::Cuda => Guidance::Cuda,
-                Backend::Cpu => Guidance::Cpu,
-                Backend::Off => Guidance::Off,
-            },
-            mode: match arguments.schedule.unwrap_or_default() {
-                ScheduleMode::Predicted => Mode::Predicted,
-                ScheduleMode::RoundRobin => Mode::RoundRobin,
-                ScheduleMode::Sequential => Mode::Sequential,
-            },
-            networks,
-            heap: Some(super::allocator::bytes_in_use),
-            step_counter: progress::show(start, arguments.common.time_limit()),
-            draw_proof: arguments.proof == Some(ProofFormat::Dot),
-            saves_traces: arguments.traces.is_some(),
-            saves_examples: arguments.examples.is_some(),
-            stop: run.watchdog.stop.clone(),
-        };
-        answer(&run, problem, arguments, &options, start, prover::prove(problem, &options))
+        options.memory_limit = run.budget.for_search();
+        options.step_counter = progress::show(start, arguments.common.time_limit());
+        answer(&run, problem, arguments, &options, start, keep(prover::prove(problem, &options)?))
+    })
+}
+
+pub fn search_threads(arguments: &Proving) -> NonZeroUsize {
+    arguments.cores.unwrap_or_else(available_cores).min(memory::most_search_threads())
+}
+
+/// All but the memory limit, which depends on what the problem takes. Also makes the folders that
+/// the run will write to.
+pub fn options(run: &Run, arguments: &Proving, cores: NonZeroUsize) -> Result<Options, Failure> {
+    let networks = arguments.weights.as_deref().map(read_networks).transpose()?.unwrap_or_default();
+    for folder in arguments.examples.iter().chain(&arguments.traces) {
+        fs::create_dir_all(folder)
+            .map_err(|error| Failure::in_file(Status::OSError, folder, error))?;
+    }
+    Ok(Options {
+        deadline: run.watchdog.deadline,
+        memory_limit: None,
+        step_limit: arguments.step_limit,
+        strategy: arguments.strategy,
+        cores: Some(cores),
+        seed: arguments.seed,
+        guidance: match arguments.guidance {
+            Backend::Auto => Guidance::Auto,
+            Backend::Cuda => Guidance::Cuda,
+            Backend::Cpu => Guidance::Cpu,
+            Backend::Off => Guidance::Off,
+        },
+        mode: match arguments.schedule.unwrap_or_default() {
+            ScheduleMode::Predicted => Mode::Predicted,
+            ScheduleMode::RoundRobin => Mode::RoundRobin,
+            ScheduleMode::Sequential => Mode::Sequential,
+        },
+        networks,
+        heap: Some(super::allocator::bytes_in_use),
+        step_counter: None,
+        draw_proof: arguments.proof == Some(ProofFormat::Dot),
+        saves_traces: arguments.traces.is_some(),
+        saves_examples: arguments.examples.is_some(),
+        stop: run.watchdog.stop.clone(),
     })
 }
 
@@ -82,13 +91,8 @@ fn answer(
     arguments: &Proving,
     options: &Options,
     start: Instant,
-    result: Result<Outcome, ProveError>,
+    outcome: &Outcome,
 ) -> Result<Exit, Failure> {
-    let outcome = keep(result.map_err(|error| match error {
-        ProveError::Gpu(_) => Failure::new(Status::OSError, error),
-        ProveError::Flaw(_) => Failure::bug(error),
-    })?);
-
     let is_undecided = Exit::from(outcome.status) == Exit::Undecided;
     let status = run.watchdog.cause().filter(|_| is_undecided).unwrap_or(outcome.status);
     let seconds = start.elapsed().as_secs_f64();
@@ -106,29 +110,59 @@ fn answer(
             }
         }
         if arguments.statistics {
-            for (key, value) in outcome.statistics.entries() {
-                writeln!(out, "% {key}: {value}")?;
-            }
-            writeln!(out, "% seconds: {seconds:.6}")?;
+            write_statistics(out, '%', outcome, seconds)?;
         }
         Ok(())
     })?;
-    if let Some(folder) = &arguments.traces {
-        super::traces::save(folder, run.name, problem, &outcome.traces)
-            .map_err(|error| Failure::in_file(Status::OSError, folder, error))?;
-    }
-    let core = outcome.core.as_ref().filter(|_| is_in_time);
-    if let Some((folder, core)) = arguments.examples.as_ref().zip(core) {
-        report::note_answered();
-        let deadline = arguments.common.time_limit().map(|limit| Instant::now() + limit);
-        let examples = core.examples(&Options { deadline, ..options.clone() });
-        super::examples::save(folder, run.name, problem, &examples)
-            .map_err(|error| Failure::in_file(Status::OSError, folder, error))?;
+    save_traces(run, problem, arguments, outcome)?;
+    if is_in_time {
+        save_examples(run, problem, arguments, options, outcome)?;
     }
     Ok(status.into())
 }
 
-fn write_proof(
+pub fn save_traces(
+    run: &Run,
+    problem: &Problem,
+    arguments: &Proving,
+    outcome: &Outcome,
+) -> Result<(), Failure> {
+    let Some(folder) = &arguments.traces else { return Ok(()) };
+    super::traces::save(folder, run.name, problem, &outcome.traces)
+        .map_err(|error| Failure::in_file(Status::OSError, folder, error))
+}
+
+pub fn save_examples(
+    run: &Run,
+    problem: &Problem,
+    arguments: &Proving,
+    options: &Options,
+    outcome: &Outcome,
+) -> Result<(), Failure> {
+    let Some((folder, core)) = arguments.examples.as_ref().zip(outcome.core.as_ref()) else {
+        return Ok(());
+    };
+    report::note_answered();
+    let deadline = arguments.common.time_limit().map(|limit| Instant::now() + limit);
+    let examples = core.examples(&Options { deadline, ..options.clone() });
+    super::examples::save(folder, run.name, problem, &examples)
+        .map_err(|error| Failure::in_file(Status::OSError, folder, error))
+}
+
+/// Each line is a comment, which starts with `mark`.
+pub fn write_statistics(
+    out: &mut dyn Write,
+    mark: char,
+    outcome: &Outcome,
+    seconds: f64,
+) -> io::Result<()> {
+    for (key, value) in outcome.statistics.entries() {
+        writeln!(out, "{mark} {key}: {value}")?;
+    }
+    writeln!(out, "{mark} seconds: {seconds:.6}")
+}
+
+pub fn write_proof(
     out: &mut dyn Write,
     name: &str,
     outcome: &Outcome,
@@ -150,7 +184,7 @@ fn write_proof(
     write!(out, "% SZS output start Proof for {name}\n{body}% SZS output end Proof for {name}\n")
 }
 
-fn write_model(
+pub fn write_model(
     out: &mut dyn Write,
     name: &str,
     outcome: &Outcome,
@@ -211,10 +245,34 @@ pub fn available_cores() -> NonZeroUsize {
     std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
 }
 
-struct Run {
-    name: &'static str,
-    budget: Budget,
-    watchdog: Watchdog,
+pub struct Run {
+    pub name: &'static str,
+    pub budget: Budget,
+    pub watchdog: Watchdog,
+}
+
+impl Run {
+    /// Puts the limits in force.
+    pub fn start(
+        problem: &Path,
+        memory_limit: Option<usize>,
+        time_limit: Option<Duration>,
+        search_threads: NonZeroUsize,
+        overtime: Duration,
+    ) -> Result<Self, Failure> {
+        let name = keep(problem_name(problem));
+        report::name_problem(name);
+        let budget = Budget::enforce(memory_limit, search_threads);
+        Ok(Self {
+            name,
+            budget,
+            watchdog: Watchdog::start(time_limit, overtime).map_err(no_thread)?,
+        })
+    }
+}
+
+pub fn no_thread(error: io::Error) -> Failure {
+    Failure::new(Status::OSError, format_args!("cannot start a thread: {error}"))
 }
 
 fn within_limits(
@@ -224,13 +282,9 @@ fn within_limits(
     overtime: Duration,
     work: impl FnOnce(Run) -> Result<Exit, Failure>,
 ) -> Result<Exit, Failure> {
-    let name = keep(problem_name(problem));
-    report::name_problem(name);
-    let budget = Budget::enforce(common.memory_limit, search_threads);
-    let watchdog = Watchdog::start(common.time_limit(), overtime).map_err(|error| {
-        Failure::new(Status::OSError, format_args!("cannot start a thread: {error}"))
-    })?;
-    stack::with_room(|| work(Run { name, budget, watchdog }))
+    let run =
+        Run::start(problem, common.memory_limit, common.time_limit(), search_threads, overtime)?;
+    stack::with_room(|| work(run))
 }
 
 /// Leaves a value for the system to reclaim at exit.

@@ -11,6 +11,7 @@ use super::report::Failure;
 use crate::logic::Problem;
 use crate::logic::Status;
 use crate::neural::Networks;
+use crate::prover;
 use crate::syntax;
 
 /// The file's name without its extension, as one printable word.
@@ -59,12 +60,15 @@ pub fn write_whole_as(mode: u32, folder: &Path, name: &str, contents: &[u8]) -> 
 
 pub fn read_problem(path: &Path, common: &Common) -> Result<Problem, Failure> {
     let include_dirs = common.include_dirs();
-    let problem = if is_stdin(path) {
+    let problem = if common.is_smtlib(path) {
+        let name = if is_stdin(path) { "stdin".into() } else { path.to_string_lossy() };
+        prover::read_smtlib(&name, &read_bytes(path)?)
+    } else if is_stdin(path) {
         syntax::read_bytes("stdin", &read_bytes(path)?, &include_dirs)
     } else {
         syntax::read_file(path, &include_dirs)
     };
-    problem.map_err(|error| Failure::new(error.status(), error))
+    Ok(problem?)
 }
 
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Failure> {

@@ -9,7 +9,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::arguments::Common;
-use super::files::digest;
+use super::files::{digest, read_problem};
 use super::report::Failure;
 use crate::logic::Problem;
 use crate::syntax;
@@ -35,11 +35,14 @@ pub fn are_wanted() -> bool {
 /// Reports nothing unless the whole problem is read.
 pub fn read_and_report(path: &Path, common: &Common) -> Result<Problem, Failure> {
     let mut includes = Vec::new();
-    let problem =
-        syntax::read_file_with(path, &common.include_dirs(), &mut |depth, name, bytes| {
-            includes.push(Include { name: name.into(), depth, digest: digest(bytes) });
-        });
-    let problem = problem.map_err(|error| Failure::new(error.status(), error))?;
+    let problem = match common.is_smtlib(path) {
+        true => read_problem(path, common)?,
+        false => {
+            syntax::read_file_with(path, &common.include_dirs(), &mut |depth, name, bytes| {
+                includes.push(Include { name: name.into(), depth, digest: digest(bytes) });
+            })?
+        }
+    };
     let includes = serde_json::to_string(&includes).map_err(Failure::bug)?;
     let _ = io::stderr().write_all(format!("{PREFIX}{includes}\n").as_bytes());
     Ok(problem)

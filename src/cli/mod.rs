@@ -12,6 +12,7 @@ mod integrate;
 mod memory;
 mod progress;
 mod report;
+mod session;
 mod shard;
 mod terminal;
 mod traces;
@@ -53,6 +54,7 @@ fn dispatch() -> Result<Exit, Failure> {
     };
     warnings::about(&arguments);
     match &arguments.command {
+        None if is_session(&arguments) => session::run(&arguments.problem, &arguments.proving),
         None => commands::prove(&arguments.problem, &arguments.proving),
         Some(Command::Check { problem, proof, common }) => commands::check(problem, proof, common),
         Some(Command::Clausify { problem, common }) => commands::clausify(problem, common),
@@ -61,6 +63,11 @@ fn dispatch() -> Result<Exit, Failure> {
         Some(Command::Integrate { caller, folder }) => integrate::run(*caller, folder),
         Some(Command::Generate { document }) => generate::run(*document),
     }
+}
+
+/// A batch's child gives an SZS status whatever the language.
+fn is_session(arguments: &Arguments) -> bool {
+    arguments.proving.common.is_smtlib(&arguments.problem) && !includes::are_wanted()
 }
 
 fn misuse(error: &clap::Error) -> String {

@@ -10,10 +10,13 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::terminal::LiveLine;
 use crate::logic::Status;
+use crate::prover::ProveError;
+use crate::syntax::InputError;
+use crate::syntax::smtlib::string_literal;
 
 /// How a warning's line starts.
 pub const WARNING: &str = "lazycop: warning: ";
@@ -63,7 +66,26 @@ impl Failure {
     }
 }
 
+impl From<InputError> for Failure {
+    fn from(error: InputError) -> Self {
+        Self::new(error.status(), error)
+    }
+}
+
+impl From<ProveError> for Failure {
+    fn from(error: ProveError) -> Self {
+        match error {
+            ProveError::Gpu(_) => Self::new(Status::OSError, error),
+            ProveError::Flaw(_) => Self::bug(error),
+        }
+    }
+}
+
 struct StatusLine {
+    /// Whether the line is `sat`, `unsat` or `unknown`. Each `check-sat` then gets one.
+    is_smtlib: bool,
+    /// When the line that is due must be printed, in a session.
+    deadline: Option<Instant>,
     problem: &'static str,
     is_due: bool,
     printed: Option<Status>,
@@ -74,6 +96,8 @@ struct StatusLine {
 }
 
 static STATUS_LINE: Mutex<StatusLine> = Mutex::new(StatusLine {
+    is_smtlib: false,
+    deadline: None,
     problem: "unknown",
     is_due: true,
     printed: None,
@@ -90,7 +114,18 @@ impl StatusLine {
         self.live_line = None;
         if std::mem::take(&mut self.is_due) {
             self.printed = Some(status);
-            writeln!(io::stdout(), "% SZS status {status} for {}", self.problem)?;
+            match status {
+                _ if !self.is_smtlib => {
+                    writeln!(io::stdout(), "% SZS status {status} for {}", self.problem)?;
+                }
+                Status::Satisfiable => writeln!(io::stdout(), "sat")?,
+                Status::Unsatisfiable => writeln!(io::stdout(), "unsat")?,
+                _ if Exit::from(status) == Exit::Undecided => {
+                    writeln!(io::stdout(), "unknown")?;
+                    complain(format_args!("unknown: {status}"));
+                }
+                _ => {}
+            }
         }
         Ok(())
     }
@@ -114,6 +149,29 @@ pub fn name_problem(name: &'static str) {
     // Standard output allocates its buffer on first use.
     let _ = io::stdout();
     StatusLine::lock().problem = name;
+}
+
+pub fn speak_smtlib() {
+    StatusLine::lock().is_smtlib = true;
+}
+
+/// Makes another status line due.
+pub fn expect_status(deadline: Option<Instant>) {
+    let mut line = StatusLine::lock();
+    (line.is_due, line.deadline, line.printed, line.is_answered) = (true, deadline, None, false);
+}
+
+/// Prints the status line that had this deadline, if it is still due. A later one may be by now.
+pub fn time_out(deadline: Option<Instant>) {
+    let mut line = StatusLine::lock();
+    if line.deadline == deadline {
+        let _ = line.print_if_due(Status::Timeout);
+    }
+}
+
+/// The response to a command that fails. It has the first line of the message.
+pub fn smtlib_error(message: &str) -> String {
+    format!("(error {})", string_literal(message.lines().next().unwrap_or_default()))
 }
 
 /// Prints and flushes the status line, unless a limit came first. Gives the status that stands.
@@ -140,9 +198,9 @@ pub fn note_answered() {
     StatusLine::lock().is_answered = true;
 }
 
-/// For commands whose output is no verdict.
-pub fn waive_status() {
-    StatusLine::lock().is_due = false;
+/// For commands whose output is no verdict. Gives whether the status was still due.
+pub fn waive_status() -> bool {
+    std::mem::take(&mut StatusLine::lock().is_due)
 }
 
 /// Writes to standard output and flushes it. The status line must have been announced or waived
@@ -179,6 +237,9 @@ pub fn warn(message: impl Display) {
 
 pub fn fail(failure: Failure) -> Exit {
     let standing = announce(failure.status).unwrap_or(failure.status);
+    if StatusLine::lock().is_smtlib {
+        let _ = print(|out| writeln!(out, "{}", smtlib_error(&failure.message)));
+    }
     complain(failure.message);
     // A bug or a failed write must show, whatever status came before it.
     let is_fault = matches!(failure.status, Status::Error | Status::OSError);

@@ -14,7 +14,7 @@ use super::report;
 use crate::logic::Status;
 
 /// How long a search has to stop by itself and give its own status.
-const GRACE: Duration = Duration::from_millis(20);
+pub const GRACE: Duration = Duration::from_millis(20);
 
 #[derive(Clone, Default)]
 pub struct Watchdog {

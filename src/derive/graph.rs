@@ -34,10 +34,11 @@ pub(super) struct Node {
     pub parents: Vec<Use>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub(super) enum Kind {
     Input,
     Axiom,
+    Arithmetic(Vec<logic::Number>),
     Component,
     Chain,
     /// A chain from no input, which the checker needs no help with.
@@ -132,6 +133,7 @@ impl Builder {
                 return (bank.variables(literals.iter().map(|it| it.atom)), parents.remove(0));
             }
             Rule::Acyclicity => Kind::Axiom,
+            Rule::Arithmetic(ref weights) => Kind::Arithmetic(weights.clone()),
             Rule::Component => Kind::Component,
             Rule::Chain if parents.iter().all(|it| nodes[it.node].kind == Kind::Tautology) => {
                 parents.clear();

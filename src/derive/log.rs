@@ -26,7 +26,7 @@ impl From<ClauseId> for Instance {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Rule {
     /// The instance of its one parent, but for literals that repeat or are false by themselves.
     Instance,
@@ -35,6 +35,8 @@ pub enum Rule {
     Chain,
     /// A datatype's value differs from one of its parts.
     Acyclicity,
+    /// It is true of numbers. See [`logic::Inference::Arithmetic`].
+    Arithmetic(Vec<logic::Number>),
     /// `C | ~p`, which defines the new predicate `p`. With such a parent, at new constants, it is
     /// `~L | p` for a literal `L` of that instance of `C`.
     Component,

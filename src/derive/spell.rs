@@ -19,6 +19,8 @@ use crate::term::{Bank, TermId};
 
 /// A term of more symbols than this is written only once.
 const MAX_REPEATED_SIZE: usize = 64;
+/// A proof with more symbols in its clauses is for no reader, so it names every compound term.
+const READABLE_SIZE: u64 = 200_000;
 /// As deep as the input may be.
 const MAX_TERM_DEPTH: usize = 10_000;
 
@@ -50,7 +52,13 @@ impl Graph {
     }
 
     fn name_terms(&mut self, lines: &Lines) -> FnvHashMap<TermId, Name> {
-        if self.bank.terms().all(|term| self.bank.weight(term) as usize <= MAX_REPEATED_SIZE) {
+        let literals =
+            self.nodes.iter().zip(lines).filter(|it| it.1.is_some()).flat_map(|it| &it.0.literals);
+        let size: u64 = literals
+            .map(|it| u64::from(self.bank.weight(it.atom)).min(MAX_REPEATED_SIZE as u64))
+            .sum();
+        let max_size = if size > READABLE_SIZE { 1 } else { MAX_REPEATED_SIZE };
+        if self.bank.terms().all(|term| self.bank.weight(term) as usize <= max_size) {
             return FnvHashMap::default();
         }
         let (occurrences, bank) = (self.occurrences(lines), &mut self.bank);
@@ -61,7 +69,7 @@ impl Graph {
             let arguments = bank.arguments(term).iter().map(|argument| argument.index());
             let size = 1 + arguments.clone().map(|it| sizes[it]).sum::<usize>();
             let depth = 1 + arguments.map(|it| depths[it]).max().unwrap_or(0);
-            let is_repeated = occurrences[term.index()] > 1 && size > MAX_REPEATED_SIZE;
+            let is_repeated = occurrences[term.index()] > 1 && size > max_size;
             if let Some(sort) = bank.sort(term).filter(|_| is_repeated || depth >= MAX_TERM_DEPTH) {
                 let parameters = bank.variables([term].into_iter());
                 let sorts = parameters.iter().filter_map(|&it| bank.sort(it)).collect();
@@ -78,7 +86,12 @@ impl Graph {
     /// How often each term would be written, if every term around it were written only once.
     fn occurrences(&self, lines: &Lines) -> Vec<usize> {
         let mut counts = vec![0; self.bank.len()];
-        for (node, line) in self.nodes.iter().zip(lines).filter(|it| it.0.kind == Kind::Chain) {
+        for (node, line) in self
+            .nodes
+            .iter()
+            .zip(lines)
+            .filter(|it| !matches!(it.0.kind, Kind::Input | Kind::Axiom))
+        {
             let Some(parents) = line else { continue };
             let arguments = node.literals.iter().flat_map(|it| self.bank.arguments(it.atom));
             let values = parents.iter().flat_map(|parent| &parent.values);
@@ -137,10 +150,18 @@ impl Writer<'_> {
             return (self.steps.len() - 1, variables);
         }
 
-        let mut parents = mem::take(&mut self.new_definitions);
-        let substitutions = parents.iter().map(|_| Vec::new()).chain(substitutions).collect();
-        parents.extend(uses.iter().map(|used| stated[used.node].0));
-        let inference = if is_axiom { Inference::Axiom } else { Inference::Chain(substitutions) };
+        // A lemma has no parents, and leaves the new definitions for a chain to cite.
+        let (inference, parents) = match &node.kind {
+            Kind::Axiom => (Inference::Axiom, Vec::new()),
+            Kind::Arithmetic(weights) => (Inference::Arithmetic(weights.clone()), Vec::new()),
+            _ => {
+                let mut parents = mem::take(&mut self.new_definitions);
+                let substitutions =
+                    parents.iter().map(|_| Vec::new()).chain(substitutions).collect();
+                parents.extend(uses.iter().map(|used| stated[used.node].0));
+                (Inference::Chain(substitutions), parents)
+            }
+        };
         self.steps.push(Step { statement: Statement::Clause(literals), inference, parents });
         (self.steps.len() - 1, variables)
     }

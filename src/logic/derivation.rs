@@ -1,6 +1,6 @@
 //! Derivations: numbered steps, each following from earlier ones.
 
-use super::{Atom, Formula, Literal, Signature, Symbol, Term, Variable};
+use super::{Atom, Formula, Literal, Number, Signature, Symbol, Term, Variable};
 
 /// Parents precede their children, and input formulas precede everything else.
 #[derive(Clone, Debug, Default)]
@@ -52,8 +52,11 @@ pub type Substitution = Vec<(Variable, Term)>;
 pub enum Inference {
     /// The problem's formula with this index.
     Input(usize),
-    /// What the language says of distinct objects or of a datatype.
+    /// What the language says of an interpreted symbol, or the definition of an abbreviation.
     Axiom,
+    /// A clause that is true of numbers. It has one of Farkas's weights for each literal, or none if
+    /// they all bound one polynomial.
+    Arithmetic(Vec<Number>),
     /// The conjunction of all the conjectures, when there are several.
     Conjoin,
     /// The negation of the conjecture.

@@ -27,6 +27,11 @@ impl Formula {
         Self::Not(Box::new(Self::equal(left, right)))
     }
 
+    /// Without a quantifier if there are no variables.
+    pub fn for_all(bound: Vec<Variable>, body: Self) -> Self {
+        if bound.is_empty() { body } else { Self::ForAll(bound, Box::new(body)) }
+    }
+
     /// The immediate subformulas.
     pub fn operands(&self) -> &[Formula] {
         match self {

@@ -1,18 +1,35 @@
-//! Finite interpretations.
+//! Interpretations that have finite tables.
 
+use std::collections::BTreeMap;
+
+use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Atom, Meaning, Signature, Symbol, Term};
+use super::{Atom, Meaning, Number, Signature, Sort, SortKind, Symbol, Term};
 
-/// The elements of each sort are numbered from 0. A truth value is 0 or 1.
+/// The elements of a sort that has a size are numbered from 0, and those of any other by their
+/// places among [`Interpretation::values`]. A truth value is 0 or 1.
 pub type Element = u32;
 
 #[derive(Clone, Debug, Default)]
 pub struct Interpretation {
-    /// By sort.
+    /// By sort. It is 0 for one whose elements are values.
     pub sizes: Vec<u32>,
-    /// By symbol. That of `$distinct` is not read.
+    /// By symbol. Each is read only where the language leaves the symbol's value open.
     pub tables: Vec<Table>,
+    pub values: IndexSet<Value, rustc_hash::FxBuildHasher>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Value {
+    Number(Number),
+    Constructed(Symbol, Box<[Element]>),
+    /// See [`Interpretation::array`].
+    Array {
+        sort: Sort,
+        default: Element,
+        entries: BTreeMap<Element, Element>,
+    },
 }
 
 /// A symbol's values. Most may be the default, so that a wide predicate stays small.
@@ -36,7 +53,98 @@ impl Interpretation {
     /// One element of each sort, and every predicate false.
     pub fn trivial(signature: &Signature) -> Self {
         let tables = vec![Table::default(); signature.symbols().len()];
-        Self { sizes: vec![1; signature.sorts().len()], tables }
+        Self { sizes: vec![1; signature.sorts().len()], tables, values: IndexSet::default() }
+    }
+
+    /// The same, but every interpreted sort has its values. Fails if a datatype has none.
+    pub fn with_values(signature: &Signature) -> Option<Self> {
+        let mut model = Self::trivial(signature);
+        let defaults = model.first_elements(signature)?;
+        for (symbol, table) in signature.symbols().zip(&mut model.tables) {
+            table.default = signature[symbol].result.map_or(0, |sort| defaults[sort.index()]);
+        }
+        Some(model)
+    }
+
+    /// One element of each sort. An interpreted sort loses its size.
+    pub fn first_elements(&mut self, signature: &Signature) -> Option<Vec<Element>> {
+        let is_free = |sort| signature.sort_kind(sort) == SortKind::Free;
+        signature.sorts().filter(|&it| !is_free(it)).for_each(|it| self.sizes[it.index()] = 0);
+        let mut found: Vec<_> = signature.sorts().map(|it| is_free(it).then_some(0)).collect();
+        let constructors: Vec<_> = signature.symbols_meaning(Meaning::Constructor).collect();
+        for &head in constructors.iter().filter(|&&it| signature[it].arguments.is_empty()) {
+            self.add_value(Value::Constructed(head, [].into()));
+        }
+        loop {
+            let made = |&head: &Symbol| {
+                let fields = signature[head].arguments.iter().map(|it| found[it.index()]);
+                Some(Value::Constructed(head, fields.collect::<Option<_>>()?))
+            };
+            let value = |sort: Sort| match signature.sort_kind(sort) {
+                SortKind::Numbers(_) => Some(Value::Number(Number::ZERO)),
+                SortKind::Array { element, .. } => Some(Value::Array {
+                    sort,
+                    default: found[element.index()]?,
+                    entries: BTreeMap::new(),
+                }),
+                _ => constructors
+                    .iter()
+                    .filter(|&&it| signature[it].result == Some(sort))
+                    .find_map(made),
+            };
+            let open = signature.sorts().filter(|it| found[it.index()].is_none());
+            let values: Vec<_> = open.filter_map(|sort| Some((sort, value(sort)?))).collect();
+            if values.is_empty() {
+                return found.into_iter().collect();
+            }
+            values
+                .into_iter()
+                .for_each(|(sort, it)| found[sort.index()] = Some(self.add_value(it)));
+        }
+    }
+
+    pub fn is_finite(&self, sort: Sort) -> bool {
+        self.sizes[sort.index()] > 0
+    }
+
+    /// All the elements of a sort that has a size, or of an enumeration whose values it has.
+    pub fn listed(&self, signature: &Signature, sort: Sort) -> Option<Vec<Element>> {
+        if self.is_finite(sort) {
+            return Some((0..self.sizes[sort.index()]).collect());
+        }
+        (signature.sort_kind(sort) == SortKind::Datatype).then_some(())?;
+        let constructors = signature
+            .symbols_meaning(Meaning::Constructor)
+            .filter(|&it| signature[it].result == Some(sort));
+        constructors
+            .map(
+                |it| Some(self.values.get_index_of(&Value::Constructed(it, [].into()))? as Element),
+            )
+            .collect()
+    }
+
+    pub fn add_value(&mut self, value: Value) -> Element {
+        self.values.insert_full(value).0 as Element
+    }
+
+    /// An array in its one form: no entry is the default, and over a listed sort that is the
+    /// element at the first index.
+    pub fn array(
+        &self,
+        signature: &Signature,
+        sort: Sort,
+        mut default: Element,
+        mut entries: BTreeMap<Element, Element>,
+    ) -> Value {
+        if let SortKind::Array { index, .. } = signature.sort_kind(sort)
+            && let Some(indices) = self.listed(signature, index)
+            && let Some(&first) = indices.first().and_then(|it| entries.get(it))
+        {
+            indices.into_iter().for_each(|at| _ = entries.entry(at).or_insert(default));
+            default = first;
+        }
+        entries.retain(|_, entry| *entry != default);
+        Value::Array { sort, default, entries }
     }
 
     /// The size of the sort of each argument.
@@ -44,7 +152,7 @@ impl Interpretation {
         signature[symbol].arguments.iter().map(|sort| self.sizes[sort.index()]).collect()
     }
 
-    /// `values` are those of the variables, by index. `stack` is scratch space.
+    /// It reads every symbol from its table. `values` are those of the variables, by index. `stack` is scratch space.
     pub fn value(&self, term: &Term, values: &[Element], stack: &mut Vec<Element>) -> Element {
         match term {
             Term::Variable(variable) => values[variable.index as usize],

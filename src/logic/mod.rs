@@ -3,25 +3,34 @@
 //! Terms and formulas are plain trees, easy to build and to check. None is much deeper than the
 //! input: the terms that a search builds live in a bank, and a derivation names the large ones.
 
+mod abbreviation;
+mod arithmetic;
 mod cancel;
 mod clause;
 mod derivation;
 mod formula;
 mod interpretation;
+mod laws;
 mod names;
+mod number;
 mod problem;
 mod signature;
+mod source;
 pub mod stack;
 mod status;
 mod term;
 
+pub use abbreviation::*;
+pub use arithmetic::*;
 pub use cancel::*;
 pub use clause::*;
 pub use derivation::*;
 pub use formula::*;
 pub use interpretation::*;
 pub use names::*;
+pub use number::*;
 pub use problem::*;
 pub use signature::*;
+pub use source::*;
 pub use status::*;
 pub use term::*;

@@ -2,13 +2,17 @@
 
 use std::sync::Arc;
 
-use super::{Formula, Signature, Sort, Status};
+use super::{Abbreviation, Body, Formula, Signature, Sort, Source, Status};
 
 /// Named first-order formulas over one signature.
 #[derive(Clone, Debug, Default)]
 pub struct Problem {
     pub(crate) signature: Signature,
     pub(crate) formulas: Vec<InputFormula>,
+    /// Each stands for its body, wherever it occurs.
+    pub(crate) abbreviations: Vec<Abbreviation>,
+    /// What the formulas encode, one for each assertion, unless they were read as they are.
+    pub(crate) source: Option<Source>,
     /// Whether some symbol means more than the formulas say, so that a model of them is no model
     /// of the problem.
     pub(crate) is_approximate: bool,
@@ -26,6 +30,15 @@ pub struct InputFormula {
     pub wording: Wording,
 }
 
+impl InputFormula {
+    /// One that no user wrote.
+    pub fn unwritten(role: Role, formula: Formula) -> Self {
+        let wording =
+            Wording { file: "".into(), language: "tff", text: "".into(), variables: "".into() };
+        Self { name: String::new(), role, formula, wording }
+    }
+}
+
 /// How the user wrote a formula. A proof quotes it so.
 #[derive(Clone, Debug)]
 pub struct Wording {
@@ -33,6 +46,7 @@ pub struct Wording {
     pub file: Arc<str>,
     /// The keyword of its statement, such as `fof`.
     pub language: &'static str,
+    /// Empty if no user wrote it.
     pub text: Box<str>,
     /// The name of each variable, by index, with spaces between.
     pub variables: Box<str>,
@@ -74,6 +88,27 @@ impl Problem {
             });
         }
         found
+    }
+
+    /// Whether Skolemising leaves no variable.
+    pub(crate) fn is_ground(&self) -> bool {
+        /// `sign` is `None` within an equivalence.
+        fn is_ground(formula: &Formula, sign: Option<bool>) -> bool {
+            let opposite = sign.map(|sign| !sign);
+            let signs = match formula {
+                Formula::ForAll(..) if sign != Some(false) => return false,
+                Formula::Exists(..) if sign != Some(true) => return false,
+                Formula::Not(_) | Formula::Implies(_) => [opposite, sign],
+                Formula::Equivalent(_) => [None; 2],
+                _ => [sign; 2],
+            };
+            formula.operands().iter().enumerate().all(|(at, it)| is_ground(it, signs[at.min(1)]))
+        }
+        self.formulas.iter().all(|it| is_ground(&it.formula, Some(!it.role.is_to_be_proved())))
+            && self
+                .abbreviations
+                .iter()
+                .all(|it| !matches!(&it.body, Body::Formula(body) if !is_ground(body, None)))
     }
 
     pub(crate) fn status_if_refuted(&self) -> Status {

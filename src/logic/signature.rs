@@ -3,7 +3,8 @@
 use std::ops::Index;
 use std::sync::Arc;
 
-use super::FreshNames;
+use super::arithmetic::Arithmetic;
+use super::{FreshNames, Numbers, Operator};
 
 /// A sort of individuals. Every sort is inhabited.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -46,6 +47,24 @@ pub enum Meaning {
     Constructor,
     /// `$distinct`, at one sort and arity: its arguments differ from each other.
     Distinct,
+    /// See [`Signature::value`].
+    Numeral,
+    Operator(Operator),
+    /// The element of an array at an index.
+    Read,
+    /// An array with one element replaced. Each sort of arrays has one, and one `read`.
+    Store {
+        read: Symbol,
+    },
+    /// A field of the values that this constructor makes. Of other values it is unknown.
+    Selector {
+        constructor: Symbol,
+        field: u32,
+    },
+    /// Whether a value is made by this constructor.
+    Tester {
+        constructor: Symbol,
+    },
 }
 
 /// What the language says of a sort's values.
@@ -57,6 +76,12 @@ pub enum SortKind {
     Datatype,
     /// The same, but a value may contain itself.
     Codatatype,
+    Numbers(Numbers),
+    /// All the functions from `index` to `element`.
+    Array {
+        index: Sort,
+        element: Sort,
+    },
 }
 
 /// A symbol's name and type.
@@ -76,8 +101,10 @@ impl Declaration {
         Self { name, arguments, result, origin, meaning: Meaning::Free }
     }
 
+    /// Whether it is a numeral of untyped input, and so a plain constant.
     pub fn is_numeral(&self) -> bool {
-        matches!(self.name.as_bytes(), [b'0'..=b'9' | b'+' | b'-', ..])
+        self.meaning == Meaning::Free
+            && matches!(self.name.as_bytes(), [b'0'..=b'9' | b'+' | b'-', ..])
     }
 }
 
@@ -87,11 +114,16 @@ pub struct Signature {
     sorts: Vec<(String, SortKind)>,
     /// Every strategy has a copy of the signature, and few add to it.
     declarations: Arc<Vec<Declaration>>,
+    pub(super) arithmetic: Arc<Arithmetic>,
 }
 
 impl Default for Signature {
     fn default() -> Self {
-        Self { sorts: vec![("$i".into(), SortKind::Free)], declarations: Arc::default() }
+        Self {
+            sorts: vec![("$i".into(), SortKind::Free)],
+            declarations: Arc::default(),
+            arithmetic: Arc::default(),
+        }
     }
 }
 
@@ -171,6 +203,14 @@ impl Signature {
             [argument] => format!("{argument} > {result}"),
             arguments => format!("({}) > {result}", arguments.join(" * ")),
         }
+    }
+
+    /// Whether it has numbers, arrays or selectors.
+    pub fn has_theories(&self) -> bool {
+        let is_interpreted = |it: &Declaration| {
+            matches!(it.meaning, Meaning::Read | Meaning::Selector { .. } | Meaning::Tester { .. })
+        };
+        self.has_arithmetic() || self.declarations.iter().any(is_interpreted)
     }
 
     /// Whether there is any sort but `$i`.

@@ -37,6 +37,8 @@ pub struct Settings {
     pub max_steps: Option<u64>,
     pub cores: usize,
     pub stop: Arc<AtomicBool>,
+    /// That of the run which this one serves.
+    pub cancel: Cancel,
     /// Counts the steps for the progress line.
     pub step_counter: Option<Arc<AtomicU64>>,
     pub seed: u64,
@@ -61,7 +63,7 @@ pub struct Found<'a> {
 #[derive(Debug)]
 pub enum Refusal {
     Cancelled,
-    /// It is a model of clauses that say less than the problem.
+    /// It is a model of clauses that say less than the problem. The search goes on.
     Unfaithful,
     /// What the checker said.
     Flawed(String),
@@ -134,7 +136,8 @@ pub fn run<P: Send + Sync>(
         answer: OnceLock::new(),
         limit: OnceLock::new(),
         is_answered,
-        cancel: Cancel::default()
+        cancel: settings
+            .cancel
             .or(move || flags.iter().any(|flag| flag.load(Relaxed)))
             .or(move || deadline.is_some_and(|deadline| Instant::now() >= deadline)),
         slots,
@@ -174,7 +177,13 @@ impl<P> Run<'_, P> {
                 return lock(&self.state).pause(slice, attempt, priority);
             }
             Progress::Refuted(it) => self.check(slot.strategy, &attempt, Finding::Refutation(it)),
-            Progress::Model(it) => self.check(slot.strategy, &attempt, Finding::Model(it)),
+            Progress::Model(it) => match self.check(slot.strategy, &attempt, Finding::Model(it)) {
+                Ending::Stopped => {
+                    let priority = attempt.priority(self.predicts);
+                    return lock(&self.state).pause(slice, attempt, priority);
+                }
+                ending => ending,
+            },
             Progress::Saturated => {
                 let faithfulness = attempt.prepared.faithfulness;
                 if faithfulness != Faithfulness::Weakened
@@ -260,7 +269,7 @@ impl<P> Run<'_, P> {
         match (self.verify)(found, &self.cancel) {
             Ok(answer) => self.answer(Verdict::Checked(strategy, answer)),
             Err(Refusal::Cancelled) => {}
-            Err(Refusal::Unfaithful) => return Ending::Failed,
+            Err(Refusal::Unfaithful) => return Ending::Stopped,
             Err(Refusal::Flawed(flaw)) => {
                 log::warn!(
                     "the checker rejected an answer by `{strategy}`, which is a bug: {flaw}"
@@ -297,7 +306,7 @@ impl<P> Run<'_, P> {
             (self.steps_left() == 0, Status::ResourceOut),
             (deadline.is_some_and(|deadline| now >= deadline), Status::Timeout),
             (evaluator.as_deref().is_some_and(Evaluator::lacks_demanded_gpu), Status::OSError),
-            (stop.load(Relaxed), Status::User),
+            (stop.load(Relaxed) || self.settings.cancel.is_set(), Status::User),
         ];
         if let Some((_, status)) = limits.into_iter().find(|it| it.0) {
             _ = self.limit.set(status);

@@ -1,5 +1,7 @@
 //! Which strategies run, and by what rule they take slices.
 
+use std::collections::BTreeSet;
+
 use super::Strategy;
 use super::scheduler::Scheduler;
 use crate::engine::Share;
@@ -44,7 +46,12 @@ impl Schedule {
     /// The figures are those that `benches/portfolio/tune.py` finds best without saturation, whose
     /// strategies double the pool. So each decay is about the root of the one found.
     pub fn built_in(problem: &Problem, mode: Mode, is_guided: bool) -> Self {
+        // Only `ground` knows what numbers mean, so with those each other engine runs just once.
+        let mut engines = BTreeSet::new();
+        let mut has_place =
+            |it| !problem.signature.has_arithmetic() || it == "ground" || engines.insert(it);
         let slots: Vec<_> = Self::all_strategies()
+            .filter(|strategy| has_place(strategy.engine.options().name()))
             .map(|strategy| Slot { strategy, share: Share::WHOLE })
             .filter(|it| it.strategy.engine.options().applies_to(problem))
             .filter(|it| is_guided || it.strategy.recipe.premises.is_none())

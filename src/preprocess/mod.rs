@@ -6,6 +6,7 @@
 mod cache;
 pub mod clausify;
 mod eliminate;
+mod encode;
 mod graph;
 mod meaning;
 mod restore;
@@ -19,6 +20,7 @@ use std::any::Any;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 pub use cache::Cache;
+pub use encode::{encode, encode_terms};
 pub use graph::{ClauseGraph, premise_examples};
 pub use select::Sine;
 

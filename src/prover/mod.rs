@@ -1,6 +1,7 @@
 //! From a problem to its status: clausify, search, check.
 
 mod examples;
+mod input;
 mod model;
 mod picture;
 mod proof;
@@ -8,12 +9,14 @@ mod saved;
 mod statistics;
 #[cfg(test)]
 mod tests;
+mod values;
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Instant;
 
+pub use input::{is_smtlib, read_bytes, read_file, read_smtlib};
 pub use model::Model;
 pub use proof::Proof;
 #[cfg(test)]
@@ -21,6 +24,7 @@ pub use proof::tests::try_to_prove;
 pub use saved::{Rejection, check_saved};
 pub use statistics::Statistics;
 
+use crate::check::check_encoding;
 use crate::logic::{Cancel, ClauseSet, Problem, Status, stack};
 use crate::neural::{Evaluator, Guidance, Networks};
 use crate::portfolio::{
@@ -78,6 +82,7 @@ impl Options {
             max_steps: self.step_limit,
             cores: self.cores.map_or(1, NonZeroUsize::get),
             stop: self.stop.clone(),
+            cancel: Cancel::default(),
             step_counter: self.step_counter.clone(),
             seed: self.seed,
             evaluator: self.evaluator(),
@@ -124,6 +129,9 @@ pub enum ProveError {
 /// Clausification, search and checking all heed the deadline and [`Options::stop`].
 pub fn prove(problem: &Problem, options: &Options) -> Result<Outcome, ProveError> {
     let began = Instant::now();
+    stack::with_room(|| check_encoding(problem)).map_err(|(name, reason)| {
+        ProveError::Flaw(format!("{name} is encoded wrongly: {reason}"))
+    })?;
     let settings = options.settings();
     let (verdict, totals) = stack::with_room(|| search(problem, options, &settings));
 
@@ -155,7 +163,9 @@ pub fn prove(problem: &Problem, options: &Options) -> Result<Outcome, ProveError
 
 fn search(problem: &Problem, options: &Options, settings: &Settings) -> (Verdict<Answer>, Totals) {
     let verify = |found: Found, cancel: &Cancel| Answer::new(problem, found, options, cancel);
-    if let Some(strategy) = options.strategy {
+    // One search decides a ground problem, and its variants would only repeat it.
+    let ground = || problem.is_ground().then(|| "ground".parse().expect("it is an engine"));
+    if let Some(strategy) = options.strategy.or_else(ground) {
         return portfolio::run(
             problem,
             Schedule::alone(strategy, settings.cores),
@@ -182,6 +192,8 @@ fn search(problem: &Problem, options: &Options, settings: &Settings) -> (Verdict
 fn status(problem: &Problem, verdict: &Verdict<Answer>) -> Result<Status, ProveError> {
     Ok(match verdict {
         Verdict::Checked(_, Answer::Proof { .. }) => problem.status_if_refuted(),
+        // SMT-LIB's `sat` has no room for a remark that it is unchecked.
+        Verdict::Saturated(..) if problem.source.is_some() => Status::GaveUp,
         Verdict::Checked(_, Answer::Model(_)) | Verdict::Saturated(Faithfulness::Exact, _) => {
             problem.status_if_satisfied()
         }
@@ -213,7 +225,8 @@ impl Answer {
         let refutation = match finding {
             Finding::Refutation(refutation) => refutation,
             Finding::Model(it) => {
-                return Model::new(problem, prepared, it, cancel).map(Self::Model);
+                return Model::new(problem, prepared, it, engine.counters().steps, cancel)
+                    .map(Self::Model);
             }
         };
         let proof = Proof::new(problem, &prepared.source.clausification, &refutation, cancel)?;

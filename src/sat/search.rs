@@ -73,7 +73,8 @@ impl Solver {
                     }
                 }
             } else if let Some(decision) = self.pick() {
-                self.trail.decide(decision);
+                let phase = theory.phase(decision.var()).unwrap_or(decision.is_positive());
+                self.trail.decide(Lit::new(decision.var(), phase));
             } else if self.is_accepted_by(theory) {
                 debug_assert!(self.satisfies_clauses());
                 self.phases.forget_target();

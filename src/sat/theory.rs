@@ -37,6 +37,11 @@ pub trait Theory {
     /// Called when every variable has a value. The model stands unless this adds a clause or a
     /// variable, or implies a literal that is false.
     fn final_check(&mut self, context: &mut Context);
+
+    /// The value that a decision should give this variable, if the theory has a preference.
+    fn phase(&self, _: Var) -> Option<bool> {
+        None
+    }
 }
 
 impl Theory for () {

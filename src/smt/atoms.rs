@@ -22,6 +22,10 @@ impl Atoms {
         self.bank.bytes() + size_of::<u32>() * (self.variables.capacity() + self.atoms.capacity())
     }
 
+    pub fn len(&self) -> usize {
+        self.atoms.len()
+    }
+
     /// Gives `atom` a variable, unless it has one.
     pub fn lit(&mut self, atom: TermId, positive: bool) -> Lit {
         self.find(atom, positive).unwrap_or_else(|| {

@@ -3,7 +3,7 @@
 
 use fnv::{FnvHashMap, FnvHashSet};
 
-use super::{Atoms, Closure};
+use super::{Atoms, Classes};
 use crate::logic::{Meaning, Signature, Variable};
 use crate::sat::Lit;
 use crate::term::{Bank, Head, TermId};
@@ -11,12 +11,12 @@ use crate::term::{Bank, Head, TermId};
 /// The law that denies a longer cycle would be too deep to be read back.
 const MAX_CYCLE: usize = 5_000;
 
-/// Those that `literals`, whose closure is given, contradict; none if they respect them all.
-pub fn broken_laws(closure: &Closure, atoms: &mut Atoms, literals: &[Lit]) -> Vec<Vec<Lit>> {
+/// Those that a model contradicts; none if it respects them all.
+pub fn broken_laws(classes: &Classes, atoms: &mut Atoms) -> Vec<Vec<Lit>> {
     let signature = &atoms.bank.signature().clone();
-    let mut model = Model { signature, closure, atoms, axioms: Vec::new() };
+    let mut model = Model { signature, classes, atoms, axioms: Vec::new() };
     let rigid = model.separate_rigid_terms();
-    for &literal in literals.iter().filter(|literal| literal.is_positive()) {
+    for &literal in classes.literals.iter().filter(|literal| literal.is_positive()) {
         model.separate_members(literal);
     }
     if model.axioms.is_empty() {
@@ -59,7 +59,7 @@ pub fn generalise_cycle(bank: &mut Bank, equation: TermId) -> Option<(TermId, Ve
 
 struct Model<'a> {
     signature: &'a Signature,
-    closure: &'a Closure,
+    classes: &'a Classes,
     atoms: &'a mut Atoms,
     axioms: Vec<Vec<Lit>>,
 }
@@ -70,10 +70,10 @@ type RigidTerms = FnvHashMap<TermId, TermId>;
 impl Model<'_> {
     fn separate_rigid_terms(&mut self) -> RigidTerms {
         let mut rigid = RigidTerms::default();
-        for term in self.closure.relevant_terms() {
+        for term in self.classes.relevant.iter().copied() {
             if self.atoms.bank.head(term).symbol().is_some_and(|head| self.signature.is_rigid(head))
             {
-                let first = *rigid.entry(self.closure.class(term)).or_insert(term);
+                let first = *rigid.entry(self.classes.class(term)).or_insert(term);
                 if self.atoms.bank.head(first) != self.atoms.bank.head(term) {
                     self.axioms.push(vec![!self.atoms.equation(first, term)]);
                 }
@@ -98,7 +98,7 @@ impl Model<'_> {
         let (members, before) = (self.atoms.bank.arguments(atom).to_vec(), self.axioms.len());
         let mut by_class = FnvHashMap::default();
         for &member in &members {
-            if let Some(other) = by_class.insert(self.closure.class(member), member) {
+            if let Some(other) = by_class.insert(self.classes.class(member), member) {
                 self.axioms.push(vec![!literal, !self.atoms.equation(other, member)]);
             }
         }
@@ -128,11 +128,11 @@ impl Model<'_> {
     /// Looks depth first for a class that contains itself through constructors.
     fn break_cycle(&mut self, rigid: &RigidTerms) {
         let mut is_finished = FnvHashMap::<TermId, bool>::default();
-        for root in self.closure.relevant_terms() {
+        for root in self.classes.relevant.iter().copied() {
             // Each term, with the number of its arguments that have been entered.
             let (mut path, mut next) = (Vec::<(TermId, usize)>::new(), Some(root));
             loop {
-                let term = next.and_then(|it| rigid.get(&self.closure.class(it)).copied());
+                let term = next.and_then(|it| rigid.get(&self.classes.class(it)).copied());
                 if let Some(term) = term
                     && let Some(head) = self.atoms.bank.head(term).symbol()
                     && self.signature.is_inductive(head)

@@ -1,14 +1,18 @@
-//! Satisfiability of ground clauses modulo equality and distinctness. It is not trusted: the
-//! checker verifies what comes of it.
-//!
-//! The theory is lazy. A law is made only when a propositional model breaks it.
+//! Satisfiability of ground clauses modulo equality, distinctness and linear arithmetic, by DPLL(T).
+//! It is not trusted: the checker verifies what comes of it. `docs/theories.md` describes it.
 
+pub mod arithmetic;
 mod atoms;
-mod congruence;
+mod classes;
 mod distinctness;
+mod egraph;
 mod solver;
+#[cfg(test)]
+mod tests;
+mod theories;
 
 pub use atoms::Atoms;
-pub use congruence::Closure;
+pub use classes::Classes;
 pub use distinctness::generalise_cycle;
-pub use solver::{LAW, Solver};
+pub use solver::{Outcome, Solver};
+pub use theories::Source;

@@ -14,10 +14,13 @@ const TRANSFORMATIONS: [(&str, Transformation); 5] = [
 pub const CHAINS: [&str; 5] =
     ["resolution", "rewriting", "paramodulation", "resolve", "instantiate"];
 
+/// The kind of new symbol that a line introduces if it defines an abbreviation of the input.
+pub const ABBREVIATION: &str = "abbreviation";
+
 pub fn rule(step: &Step, steps: &[Step]) -> &'static str {
     match step.inference {
         Inference::Input(_) => "file",
-        Inference::Axiom => "tautology",
+        Inference::Axiom | Inference::Arithmetic(_) => "tautology",
         Inference::Conjoin => "conjoin",
         Inference::Negate => "negate",
         Inference::Define(_) => "definition",
@@ -61,7 +64,7 @@ pub fn status(inference: &Inference) -> &'static str {
 /// The role of any step but an input formula.
 pub fn role(inference: &Inference) -> Role {
     match inference {
-        Inference::Axiom => Role::Premise("axiom"),
+        Inference::Axiom | Inference::Arithmetic(_) => Role::Premise("axiom"),
         Inference::Conjoin => Role::Conjecture,
         Inference::Negate => Role::NegatedConjecture,
         Inference::Define(_) => Role::Premise("definition"),

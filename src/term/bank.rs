@@ -6,7 +6,10 @@ use fnv::{FnvHashMap, FnvHashSet};
 
 use super::table::{Key, Table, TermId};
 use crate::logic::stack::descend;
-use crate::logic::{self, Atom, Declaration, Signature, Sort, Symbol, Term, Variable};
+use crate::logic::{
+    self, Atom, Declaration, Meaning, Number, Numbers, Operator, Signature, Sort, Symbol, Term,
+    Variable,
+};
 
 /// A symbol, equality, or one of a bank's variables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -123,6 +126,19 @@ impl Bank {
         }
     }
 
+    pub fn meaning(&self, term: TermId) -> Meaning {
+        self.head(term).symbol().map_or(Meaning::Free, |head| self.signature.meaning(head))
+    }
+
+    pub fn operator(&self, term: TermId) -> Option<Operator> {
+        if let Meaning::Operator(operator) = self.meaning(term) { Some(operator) } else { None }
+    }
+
+    /// `None` unless it is a number.
+    pub fn numbers(&self, term: TermId) -> Option<Numbers> {
+        self.signature.numbers(self.sort(term)?)
+    }
+
     /// The number of symbols and variables in it as a tree, up to about two billion.
     pub fn weight(&self, term: TermId) -> u32 {
         self.weights[term.index()] >> 1
@@ -154,6 +170,17 @@ impl Bank {
         let head = *self.variable_heads.entry(variable).or_insert(unused);
         self.variables.extend((head == unused).then_some(variable));
         self.add(head, &[])
+    }
+
+    pub fn add_numeral(&mut self, numbers: Numbers, value: Number) -> TermId {
+        let head = self.signature.numeral(numbers, value);
+        self.add(head.into(), &[])
+    }
+
+    pub fn add_operation(&mut self, operator: Operator, operands: &[TermId]) -> TermId {
+        let numbers = self.numbers(operands[0]).expect("an operand is a number");
+        let head = self.signature.operator(operator, numbers);
+        self.add(head.into(), operands)
     }
 
     pub fn add_term(&mut self, term: &Term) -> TermId {

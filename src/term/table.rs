@@ -7,7 +7,7 @@ use hashbrown::HashTable;
 pub struct TermId(u32);
 
 impl TermId {
-    pub fn new(index: usize) -> Self {
+    pub const fn new(index: usize) -> Self {
         Self(index as u32)
     }
 

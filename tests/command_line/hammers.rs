@@ -9,13 +9,21 @@ const WHY3_GOALS: &str = "
       use list.List use list.Append use list.Mem
       goal true_goal: forall x: int, a b: list int. mem x a -> mem x (b ++ a)
     end
+    theory Theories
+      use int.Int use map.Map
+      type cell = Empty | Full int
+      goal theory_goal: forall m: map int cell, i. m[i <- Full 1][i + 1 <- Empty][i] <> Empty
+    end
     theory Propositions
       predicate p predicate q
       goal false_goal: p -> q
     end
-    theory Groups
-      clone export algebra.Group with axiom .
-      goal endless_goal: forall x y. op x y = op y x
+    theory Robbins
+      type t function join t t: t function neg t: t
+      axiom commutes: forall x y. join x y = join y x
+      axiom associates: forall x y z. join (join x y) z = join x (join y z)
+      axiom robbins: forall x y. neg (join (neg (join x y)) (neg (join x (neg y)))) = x
+      goal endless_goal: forall x y. join (neg (join (neg x) y)) (neg (join (neg x) (neg y))) = x
     end
 ";
 
@@ -36,10 +44,11 @@ fn why3_hears_of_a_true_goal_a_false_one_and_each_limit() {
     let folder = Folder::new();
     for (arguments, expected) in [
         ("-t 60 goals.mlw -T Lists", "Valid"),
-        ("-t 1 goals.mlw -T Propositions", "Unknown ()"),
-        ("-t 1 goals.mlw -T Groups", "Timeout"),
-        ("--stepslimit 500 goals.mlw -T Groups", "Step limit exceeded"),
-        ("-m 150 goals.mlw -T Groups", "Out of memory"),
+        ("-t 60 goals.mlw -T Theories", "Valid"),
+        ("-t 1 goals.mlw -T Propositions", "Unknown (sat)"),
+        ("-t 1 goals.mlw -T Robbins", "Timeout"),
+        ("--stepslimit 500 goals.mlw -T Robbins", "Step limit exceeded"),
+        ("-m 150 goals.mlw -T Robbins", "Out of memory"),
     ] {
         let run = Run::of(&mut folder.shell(&why3_command(&folder, arguments)));
         assert_eq!(why3_results(&run), [expected], "{run:?}");
@@ -52,20 +61,35 @@ fn the_why3_driver_maps_every_status() {
     let folder = Folder::new();
     let command = why3_command(&folder, "goals.mlw -T Propositions");
     let program = format!("bin {}/lazycop", AWKWARD);
-    for (statuses, expected) in [
-        ("Theorem Unsatisfiable", "Valid"),
-        ("CounterSatisfiable Satisfiable GaveUp Inappropriate User Forced", "Unknown"),
-        ("Timeout", "Timeout"),
-        ("MemoryOut", "Out of memory"),
-        ("ResourceOut", "Step limit exceeded"),
-        ("SyntaxError TypeError InputError UsageError OSError Error", "Failure"),
+    for (output, expected) in [
+        ("unsat", "Valid"),
+        ("sat", "Unknown"),
+        ("unknown\nlazycop: unknown: GaveUp", "Unknown"),
+        ("unknown\nlazycop: unknown: Timeout", "Timeout"),
+        ("unknown\nlazycop: unknown: MemoryOut", "Out of memory"),
+        ("unknown\nlazycop: unknown: ResourceOut", "Step limit exceeded"),
+        ("(error \"x: the theory of strings is not supported\")", "Unknown"),
+        ("(error \"x: internal error\")", "Failure"),
     ] {
-        for status in statuses.split(' ') {
-            folder.write(&program, format!("#!/bin/sh\necho '% SZS status {status} for x'\n"));
-            let run = Run::of(&mut folder.shell(&command));
-            assert!(why3_results(&run)[0].starts_with(expected), "{status}: {run:?}");
-        }
+        folder.write(&program, format!("#!/bin/sh\necho '{output}'\n"));
+        let run = Run::of(&mut folder.shell(&command));
+        assert!(why3_results(&run)[0].starts_with(expected), "{output}: {run:?}");
     }
+}
+
+#[test]
+#[ignore = "needs Why3"]
+fn why3_still_takes_a_configuration_that_sends_tptp() {
+    let folder = Folder::new();
+    folder.write("goals.mlw", WHY3_GOALS);
+    let script = r#"
+        drivers=$(why3 --print-datadir)/drivers
+        printf 'import "%s"\n' "$drivers/tptp.gen" "$drivers/discrimination.gen" > old.drv
+        printf '%s\n' '[prover]' 'name = "lazycop"' 'version = "0.1.0"' "driver = \"$PWD/old.drv\"" \
+            "command = \"$LAZYCOP --cores 1 --proof none --time-limit %t --memory-limit %m %f\"" > old.conf
+        HOME=$PWD why3 prove --extra-config old.conf -P lazycop -t 60 goals.mlw -T Lists"#;
+    let run = Run::of(&mut folder.shell(script));
+    assert_eq!(why3_results(&run), ["Valid"], "{run:?}");
 }
 
 /// A CUDA driver reserves far more addresses than Why3 allows.
@@ -81,7 +105,7 @@ fn under_why3_a_gpu_that_cannot_start_changes_no_result() {
     assert!(demand.stderr.contains("(code 2)"), "{demand:?}");
     let capped = run("ulimit -v 1024000; $LAZYCOP endless.p --strategy lazy -t 1 --cores 1");
     assert_eq!(capped.status(), "Timeout");
-    let why3 = run(&why3_command(&folder, "-t 1 -m 1000 goals.mlw -T Groups"));
+    let why3 = run(&why3_command(&folder, "-t 1 -m 1000 goals.mlw -T Robbins"));
     assert_eq!(why3_results(&why3), ["Timeout"], "{why3:?}");
 }
 

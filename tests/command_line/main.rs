@@ -2,6 +2,7 @@
 
 mod batch;
 mod cases;
+mod differential;
 #[cfg(target_os = "linux")]
 mod gpu;
 mod growth;
@@ -13,6 +14,7 @@ mod meaning;
 mod models;
 mod proving;
 mod scheduling;
+mod smtlib;
 mod subcommands;
 mod support;
 mod terminal;

@@ -10,8 +10,43 @@ use super::normal::Normal;
 use super::{Verdict, matches, require};
 use crate::logic::{Atom, Signature, Term, Variable};
 
-pub fn verify(parent: &Normal, conclusion: &Normal, signature: &Signature) -> Verdict {
+/// A formula that may have very many clauses.
+pub struct Parent<'a> {
+    normal: Normal<'a>,
+    /// If it is a conjunction, the conjuncts in which each atom occurs. This only saves time.
+    places: FnvHashMap<&'a Atom, Vec<usize>>,
+}
+
+impl<'a> Parent<'a> {
+    pub fn new(normal: Normal<'a>) -> Self {
+        let mut places = FnvHashMap::<_, Vec<_>>::default();
+        let mut pending = Vec::from_iter(conjuncts(&normal).iter().zip(0..));
+        while let Some((formula, place)) = pending.pop() {
+            match formula {
+                Normal::Literal(_, atom) => places.entry(*atom).or_default().push(place),
+                Normal::Junction(_, operands) => {
+                    pending.extend(operands.iter().map(|it| (it, place)))
+                }
+                Normal::Quantified(..) => {}
+            }
+        }
+        Self { normal, places }
+    }
+}
+
+fn conjuncts<'n, 'a>(normal: &'n Normal<'a>) -> &'n [Normal<'a>] {
+    if let Normal::Junction(true, conjuncts) = normal { conjuncts } else { &[] }
+}
+
+pub fn verify(
+    Parent { normal, places }: &Parent,
+    conclusion: &Normal,
+    signature: &Signature,
+) -> Verdict {
     let literals = literals(conclusion).ok_or("it is not a clause")?;
+    let likely = literals.iter().filter_map(|it| places.get(it.1)).min_by_key(|it| it.len());
+    let mut candidates =
+        likely.into_iter().flatten().map(|&at| &conjuncts(normal)[at]).chain([normal]);
     let mut search = Search {
         signature,
         set: literals.iter().copied().collect(),
@@ -20,7 +55,7 @@ pub fn verify(parent: &Normal, conclusion: &Normal, signature: &Signature) -> Ve
         trail: Vec::new(),
         matched: 0,
     };
-    require(search.run(parent), "it is not a clause of its parent")
+    require(candidates.any(|it| search.run(it)), "it is not a clause of its parent")
 }
 
 fn literals<'a>(clause: &Normal<'a>) -> Option<Vec<(bool, &'a Atom)>> {

@@ -13,14 +13,15 @@ mod skolem;
 mod tests;
 mod theory;
 
+use std::collections::BTreeSet;
 use std::collections::hash_map::Entry;
 
 use fnv::{FnvHashMap, FnvHashSet};
 
 use super::{Verdict, require};
 use crate::logic::{
-    Atom, Formula, Inference, Meaning, Problem, Signature, Statement, Step, Symbol, Term,
-    Transformation, Variable,
+    Abbreviation, Atom, Formula, Inference, Meaning, Problem, Signature, Statement, Step, Symbol,
+    Term, Transformation, Variable,
 };
 use canonical::{canonical, canonical_formula};
 use normal::Normal;
@@ -32,11 +33,12 @@ pub struct Checker<'a> {
     signature: &'a Signature,
     steps: &'a [Step],
     conjectures: Vec<usize>,
+    abbreviations: FnvHashMap<Symbol, &'a Abbreviation>,
     /// The symbols of the first `noted` steps.
     seen: FnvHashSet<Symbol>,
     noted: usize,
     /// By step. One formula may be the parent of very many clauses.
-    normal_forms: FnvHashMap<usize, Normal<'a>>,
+    normal_forms: FnvHashMap<usize, clause::Parent<'a>>,
 }
 
 impl<'a> Checker<'a> {
@@ -50,6 +52,7 @@ impl<'a> Checker<'a> {
             signature,
             steps,
             conjectures,
+            abbreviations: problem.abbreviations.iter().map(|it| (it.symbol, it)).collect(),
             seen: FnvHashSet::default(),
             noted: 0,
             normal_forms: FnvHashMap::default(),
@@ -85,8 +88,8 @@ impl<'a> Checker<'a> {
                 require(is_same, "it differs from the problem's formula")
             }
             (Inference::Axiom, []) => require(
-                theory::is_axiom(&conclusion, &self.problem.signature),
-                "it is no law of distinct objects or of a datatype",
+                theory::is_axiom(&conclusion, &self.problem.signature) || self.is_law(&conclusion),
+                "it is no law of the problem's symbols",
             ),
             (Inference::Transform(Transformation::Expand), [parent]) => require(
                 theory::is_expansion(&stated(parent)?, &conclusion, &self.problem.signature),
@@ -143,10 +146,26 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn normal(&mut self, index: usize) -> Verdict<&Normal<'a>> {
+    /// Whether it is a law, or the definition, of a symbol that it mentions.
+    fn is_law(&self, formula: &Formula) -> bool {
+        let (mut symbols, mut signature) = (BTreeSet::new(), self.problem.signature.clone());
+        formula.for_each_atom(&mut |atom| atom.for_each_symbol(&mut |it| _ = symbols.insert(it)));
+        // Extensionality is a law of storing, but mentions only reading.
+        let has_read = |&it: &Symbol| matches!(signature.meaning(it), Meaning::Store { read } if symbols.contains(&read));
+        symbols.extend(Vec::from_iter(signature.symbols().filter(has_read)));
+        let is_same =
+            |law: Formula| canonical_formula(&law, &self.problem.signature).as_ref() == Ok(formula);
+        let defined = symbols.iter().rev().filter_map(|symbol| self.abbreviations.get(symbol));
+        defined.map(|it| it.definition()).any(is_same)
+            || symbols.into_iter().flat_map(|symbol| signature.laws(symbol)).any(is_same)
+    }
+
+    fn normal(&mut self, index: usize) -> Verdict<&clause::Parent<'a>> {
         Ok(match self.normal_forms.entry(index) {
             Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => entry.insert(Normal::new(formula(&self.steps[index])?)?),
+            Entry::Vacant(entry) => {
+                entry.insert(clause::Parent::new(Normal::new(formula(&self.steps[index])?)?))
+            }
         })
     }
 

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::{ModelFailure, check_model, evaluate};
+use super::{Evaluator, ModelFailure, check_model};
 use crate::logic::{Cancel, Element, Formula, Interpretation, Problem, Variable, tuples};
 use crate::preprocess::clausify::random;
 use crate::prover::check_saved;
@@ -58,7 +58,8 @@ fn evaluation_agrees_with_the_definition_of_truth() {
         let model = random_interpretation(&problem, rng);
         for formula in problem.formulas.iter().map(|input| &input.formula) {
             let expected = tarski(formula, &problem, &model, &[0; 64]);
-            let found = evaluate::holds(formula, &model, &problem.signature, &Cancel::default());
+            let found =
+                Evaluator::new(&problem, model.clone(), &Cancel::default()).formula(formula);
             assert_eq!(found, Ok(expected), "seed {seed}");
             counts[usize::from(expected)] += 1;
         }
@@ -72,8 +73,8 @@ fn a_chain_of_sixty_variables_is_evaluated_and_can_be_cancelled() {
     let links: Vec<_> = (0..60).map(|it| format!("p(X{it},X{})", it + 1)).collect();
     let problem = problem(&format!("cnf(a,axiom,{} | f(X60) = f(f(X60))).", links.join(" | ")));
     let model = Interpretation { sizes: vec![3], ..Interpretation::trivial(&problem.signature) };
-    assert!(check_model(&problem, model.clone(), &Cancel::default()).is_ok());
-    let verdict = check_model(&problem, model, &Cancel::default().or(|| true));
+    assert!(check_model(&problem, model.clone(), &|_| None, &Cancel::default()).is_ok());
+    let verdict = check_model(&problem, model, &|_| None, &Cancel::default().or(|| true));
     assert_eq!(verdict.unwrap_err(), ModelFailure::Cancelled);
 }
 
@@ -91,7 +92,7 @@ fn tables_must_fit_their_sorts() {
     for damage in damages {
         let mut model = Interpretation::trivial(&problem.signature);
         damage(&mut model);
-        let verdict = check_model(&problem, model, &Cancel::default());
+        let verdict = check_model(&problem, model, &|_| None, &Cancel::default());
         assert!(matches!(verdict, Err(ModelFailure::Malformed(_))));
     }
 }

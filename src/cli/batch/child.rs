@@ -53,6 +53,7 @@ impl Launcher {
         let settings = [
             ("time-limit", Some(common.time_limit.as_secs_f64().to_string())),
             ("memory-limit", common.memory_limit.map(|limit| limit.to_string())),
+            ("input", common.input.and_then(word)),
             ("step-limit", proving.step_limit.map(|limit| limit.to_string())),
             ("cores", proving.cores.map(|cores| cores.to_string())),
             ("strategy", proving.strategy.as_ref().map(|strategy| strategy.to_string())),

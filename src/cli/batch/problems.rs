@@ -74,7 +74,7 @@ fn walk(directory: &Path) -> io::Result<Vec<Entry>> {
         }
     }
     if entries.is_empty() {
-        return Err(io::Error::other("no *.p or *.tptp file is in this directory"));
+        return Err(io::Error::other("no *.p, *.tptp or *.smt2 file is in this directory"));
     }
     Ok(entries)
 }
@@ -93,5 +93,6 @@ fn read_list(list: &Path) -> io::Result<Vec<Entry>> {
 }
 
 fn is_problem(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "p" || extension == "tptp")
+    path.extension()
+        .is_some_and(|extension| ["p", "tptp", "smt2"].iter().any(|&it| extension == it))
 }

@@ -16,7 +16,7 @@ use super::assignments::Assignments;
 use super::instantiation::Ground;
 use super::options::options;
 use super::{Context, Counters, Engine, EngineOptions, Features, Progress, Reason};
-use crate::logic::{ClauseSet, Meaning, Problem};
+use crate::logic::{ClauseSet, Meaning, Problem, SortKind};
 use grounding::{Grounding, Outcome};
 use sizes::Sizes;
 use sorts::Subsort;
@@ -41,7 +41,13 @@ impl EngineOptions for FiniteModel {
     }
 
     fn applies_to(&self, problem: &Problem) -> bool {
-        !problem.is_approximate
+        let is_finite = |sort| {
+            !matches!(
+                problem.signature.sort_kind(sort),
+                SortKind::Numbers(_) | SortKind::Array { .. }
+            )
+        };
+        !problem.is_approximate && problem.signature.sorts().all(is_finite)
     }
 
     /// A definition keeps terms flat.
@@ -84,6 +90,8 @@ struct Finder {
 enum Stage {
     Choosing,
     Trying(Box<Grounding>),
+    /// It has offered its model.
+    Over,
     /// No size has a model. Symmetry breaking is no inference, so instantiation finds the proof.
     Refuting(Box<dyn Engine>),
 }
@@ -100,6 +108,8 @@ impl Engine for Finder {
                 let (inferred, own) =
                     (&self.clause_set.signature, &self.context.prepared.clause_set.signature);
                 let padded = padding::pad(&grounding.candidate, inferred, &self.subsorts, own);
+                self.counters.work += grounding.work();
+                self.stage = Stage::Over;
                 padded.map_or(Progress::GaveUp(Reason::OutOfMemory), Progress::Model)
             }
             Some(Outcome::NoModel(nogood)) => {
@@ -118,7 +128,7 @@ impl Engine for Finder {
     fn counters(&self) -> Counters {
         let mut counters = self.counters;
         counters += match &self.stage {
-            Stage::Choosing => Counters::default(),
+            Stage::Choosing | Stage::Over => Counters::default(),
             Stage::Trying(it) => {
                 Counters { work: it.work(), bytes: it.encoding.bytes(), ..<_>::default() }
             }
@@ -144,7 +154,9 @@ impl Engine for Finder {
 
 impl Finder {
     fn choose_sizes(&mut self) -> Progress {
-        if self.clause_set.signature.symbols_meaning(Meaning::Distinct).next().is_some() {
+        if matches!(self.stage, Stage::Over)
+            || self.clause_set.signature.symbols_meaning(Meaning::Distinct).next().is_some()
+        {
             return Progress::GaveUp(Reason::Incomplete);
         }
         self.stage = match self.sizes.next() {

@@ -3,8 +3,7 @@
 use fnv::FnvHashMap;
 
 use crate::logic::Sort;
-use crate::sat::Lit;
-use crate::smt::{Atoms, Closure};
+use crate::smt::{Classes, Solver};
 use crate::term::{Head, Table, TermId};
 
 /// Names a list of nodes with one head.
@@ -34,7 +33,7 @@ impl Place {
 
 /// Of nodes that are congruent, only the oldest is listed. Of equations, only the false ones.
 pub struct Facts {
-    closure: Closure,
+    pub classes: Classes,
     /// Each listed node's head, applied to the classes of its arguments.
     shapes: Table<Head>,
     /// For each shape, its node and its truth.
@@ -47,20 +46,27 @@ pub struct Facts {
 }
 
 impl Facts {
-    /// `closure` must be that of `literals`, and have no conflict with them.
-    pub fn new(atoms @ Atoms { bank, .. }: &Atoms, closure: Closure, literals: &[Lit]) -> Self {
+    pub fn new(solver: &Solver, model: Classes) -> Self {
+        let (atoms, bank) = (&solver.atoms, &solver.atoms.bank);
         let signature = bank.signature();
         let mut is_true = vec![false; bank.len()];
-        literals.iter().for_each(|&it| is_true[atoms.atom(it).index()] = it.is_positive());
+        model.literals.iter().for_each(|&it| is_true[atoms.atom(it).index()] = it.is_positive());
         let (mut shapes, mut nodes, mut entries) = (Table::default(), Vec::new(), Vec::new());
         let (mut universe, mut is_met) =
             (vec![Vec::new(); signature.sorts().len()], vec![false; bank.len()]);
         let mut classes = Vec::new();
-        for node in closure.relevant_terms() {
-            let (head, truth, class) =
-                (bank.head(node), is_true[node.index()], closure.class(node));
+        for &node in &model.relevant {
+            let (head, truth, class) = (bank.head(node), is_true[node.index()], model.class(node));
+            if let Some(sort) = head.symbol().and_then(|head| signature[head].result)
+                && !std::mem::replace(&mut is_met[class.index()], true)
+            {
+                universe[sort.index()].push(node);
+            }
+            if signature.has_arithmetic() && solver.arithmetic().unknowns_within(node).is_some() {
+                continue;
+            }
             classes.clear();
-            classes.extend(bank.arguments(node).iter().map(|&argument| closure.class(argument)));
+            classes.extend(bank.arguments(node).iter().map(|&argument| model.class(argument)));
             if head == Head::EQUALITY && truth || shapes.add(head, &classes) < nodes.len() {
                 continue;
             }
@@ -70,11 +76,8 @@ impl Facts {
             for (index, &class) in (0..).zip(&classes) {
                 list(Place::argument(head, index, class));
             }
-            if let Some(sort) = head.symbol().and_then(|head| signature[head].result) {
+            if head.symbol().is_some_and(|head| signature[head].result.is_some()) {
                 list(Place::Class(class));
-                if !std::mem::replace(&mut is_met[class.index()], true) {
-                    universe[sort.index()].push(node);
-                }
             }
         }
 
@@ -90,20 +93,15 @@ impl Facts {
             members[(list.0 + list.1) as usize] = node;
             list.1 += 1;
         }
-        Self { closure, shapes, nodes, lists, members, universe }
+        Self { classes: model, shapes, nodes, lists, members, universe }
     }
 
     pub fn size(&self) -> usize {
         self.members.len()
     }
 
-    /// Each with its truth, oldest first.
-    pub fn nodes(&self) -> &[(TermId, bool)] {
-        &self.nodes
-    }
-
     pub fn class(&self, node: TermId) -> TermId {
-        self.closure.class(node)
+        self.classes.class(node)
     }
 
     /// The node with this head and these classes of arguments, and its truth.

@@ -1,13 +1,17 @@
 //! The ground instances found so far, and the model of them.
 
+use super::laws::{Instance, Laws};
 use super::pattern::{Application, Clause, Pattern};
 use super::ranking::{self, Distance};
 use crate::derive::{Log, Refutation};
-use crate::logic::{ClauseSet, Sort, Variable};
+use crate::logic::{ClauseSet, Sort, Symbol, Variable};
 use crate::preprocess::Prepared;
-use crate::sat::Lit;
-use crate::smt::{Closure, Solver};
+use crate::sat::{self, Lit};
+use crate::smt::{Atoms, Solver};
 use crate::term::{Bank, Table, TermId};
+
+/// In place of the value of a variable that matching has left to projection.
+pub const UNBOUND: TermId = TermId::new(u32::MAX as usize);
 
 /// The work of a new instance, besides a unit for each of its clause's symbols and variables.
 const WORK_AN_INSTANCE: u64 = 4;
@@ -18,7 +22,8 @@ pub struct InstanceId(usize);
 
 pub struct Instances {
     pub clauses: Vec<Clause>,
-    /// The first terms of its bank are one variable of each sort, which stands for any term.
+    pub laws: Laws,
+    /// The first terms of its bank are one of each sort, which stands for any term: 0, or a variable.
     pub solver: Solver,
     /// For each term of the bank.
     pub distances: Vec<Distance>,
@@ -30,23 +35,55 @@ pub struct Instances {
 }
 
 impl Instances {
-    pub fn new(ClauseSet { signature, clauses }: &ClauseSet, sine_levels: &[u32]) -> Self {
-        let mut bank = Bank::new(signature.clone());
-        for sort in signature.sorts() {
-            bank.add_variable(Variable { index: 0, sort });
-        }
-        let clauses = clauses.iter().zip(sine_levels).map(|(it, &level)| Clause::new(it, level));
-        let (clauses, distances) = (clauses.collect(), vec![ranking::LEVEL; bank.len()]);
-        let (known, stack, literals, work) = Default::default();
-        Self { clauses, solver: Solver::new(bank), distances, known, stack, literals, work }
+    pub fn new(prepared: &Prepared) -> Self {
+        let Prepared { clause_set, sine_levels, source, log, ids, .. } = prepared;
+        Self::of_clauses(clause_set, sine_levels, |it| {
+            source.clausification.subjects[log.origin(ids[it])?]
+        })
     }
 
-    /// Forgets every instance, and keeps the clauses.
-    pub fn clear(&mut self) {
-        let mut clauses = std::mem::take(&mut self.clauses);
-        clauses.iter_mut().for_each(|clause| clause.instances = 0);
-        let none = ClauseSet { signature: self.bank().signature().clone(), clauses: Vec::new() };
-        *self = Self { clauses, work: self.work(), ..Self::new(&none, &[]) };
+    /// `subject` gives the symbol that a clause defines, or whose law it is.
+    pub fn of_clauses(
+        ClauseSet { signature, clauses }: &ClauseSet,
+        sine_levels: &[u32],
+        subject: impl Fn(usize) -> Option<Symbol>,
+    ) -> Self {
+        let mut bank = Bank::new(signature.clone());
+        for sort in signature.sorts() {
+            match signature.numbers(sort) {
+                Some(numbers) => bank.add_numeral(numbers, 0.into()),
+                None => bank.add_variable(Variable { index: 0, sort }),
+            };
+        }
+        let clauses =
+            clauses.iter().zip(sine_levels).map(|(it, &level)| Clause::new(it, level, signature));
+        let (mut clauses, distances) = (Vec::from_iter(clauses), vec![ranking::LEVEL; bank.len()]);
+        let (mut laws, known, stack, literals, work) = <(Laws, _, _, _, _)>::default();
+        let has_theories = signature.has_theories();
+        let takes_ground = has_theories || clauses.iter().all(|it| it.sorts.is_empty());
+        for (index, clause) in clauses.iter_mut().enumerate() {
+            clause.is_automatic = match clause.sorts.is_empty() {
+                true => takes_ground,
+                false => has_theories && laws.adopt(index, clause, subject(index), signature),
+            };
+            // A definition with parameters speaks only of the terms that the model has.
+            clause.is_pure = clause.is_pure
+                && subject(index).is_none_or(|it| signature[it].arguments.is_empty());
+        }
+        let solver = Solver::new(bank, sat::Solver::with_proof_log());
+        Self { clauses, laws, solver, distances, known, stack, literals, work }
+    }
+
+    /// Adds the clause if it is ground and needs no ranking.
+    pub fn load(&mut self, index: usize) {
+        let clause = &self.clauses[index];
+        if clause.is_automatic && clause.sorts.is_empty() {
+            self.add(index, &[], ranking::least_base(clause));
+        }
+    }
+
+    pub fn charge(&mut self, work: u64) {
+        self.work += work;
     }
 
     pub fn bank(&self) -> &Bank {
@@ -81,36 +118,43 @@ impl Instances {
 
     /// Gives the model an instance, unless it has had it, and returns the instance's number.
     pub fn add(&mut self, clause: usize, values: &[TermId], distance: Distance) -> InstanceId {
-        let Self { clauses, solver: Solver { atoms, .. }, stack, literals, .. } = self;
-        let before = self.known.len();
-        let instance = InstanceId(self.known.add(clause as u32, values));
-        self.work += 1;
-        if self.known.len() == before {
-            return instance;
-        }
-        self.work += WORK_AN_INSTANCE + clauses[clause].size as u64;
-        literals.clear();
-        clauses[clause].instances += 1;
-        let mut is_valid = false;
-        for literal in &clauses[clause].literals {
-            let atom = instantiate(&literal.atom, values, &mut atoms.bank, stack);
-            match atoms.bank.sides(atom) {
-                Some((left, right)) if left == right => is_valid |= literal.positive,
-                _ => literals.push(atoms.lit(atom, literal.positive)),
-            }
-        }
-        self.distances.resize(atoms.bank.len(), distance);
-        if !is_valid {
-            self.solver.add_premise(literals, instance.0 as u32);
-        }
+        let instance = self.add_alone(clause, values);
+        self.add_laws(distance);
         instance
     }
 
-    /// Returns whether `literals`, whose closure is given, break any law of equality.
-    pub fn add_broken_laws(&mut self, closure: &Closure, literals: &[Lit]) -> bool {
-        let are_broken = self.solver.add_broken_laws(closure, literals);
-        self.distances.resize(self.bank().len(), ranking::EQUALITY_ATOM);
-        are_broken
+    /// Returns whether any of them is new.
+    pub fn add_all(&mut self, instances: Vec<Instance>) -> bool {
+        let before = self.len();
+        instances
+            .into_iter()
+            .for_each(|(clause, values)| _ = self.add(clause, &values, ranking::LEVEL));
+        self.len() > before
+    }
+
+    /// Adds the laws of the terms that the solver has met, and gives the new terms this distance.
+    pub fn add_laws(&mut self, distance: Distance) {
+        while let Some(term) = self.solver.new_terms.pop() {
+            for (clause, values) in self.laws.of_term(term, self.bank()) {
+                self.add_alone(clause, &values);
+            }
+        }
+        self.distances.resize(self.bank().len(), distance);
+    }
+
+    fn add_alone(&mut self, clause: usize, values: &[TermId]) -> InstanceId {
+        let Self { clauses, solver, stack, literals, .. } = self;
+        let before = self.known.len();
+        let instance = InstanceId(self.known.add(clause as u32, values));
+        self.work += 1;
+        if self.known.len() > before {
+            self.work += WORK_AN_INSTANCE + clauses[clause].size as u64;
+            clauses[clause].instances += 1;
+            if literals_of(&clauses[clause], values, &mut solver.atoms, stack, literals) {
+                solver.add_premise(literals, instance.0 as u32);
+            }
+        }
+        instance
     }
 
     /// Once the instances, which are of the clauses of `prepared`, have no model.
@@ -124,7 +168,27 @@ impl Instances {
     }
 }
 
-fn instantiate(
+/// Fills `literals` with those of an instance. Returns whether it says anything.
+pub fn literals_of(
+    clause: &Clause,
+    values: &[TermId],
+    atoms: &mut Atoms,
+    stack: &mut Vec<TermId>,
+    literals: &mut Vec<Lit>,
+) -> bool {
+    let mut is_valid = false;
+    literals.clear();
+    for literal in &clause.literals {
+        let atom = instantiate(&literal.atom, values, &mut atoms.bank, stack);
+        match atoms.bank.sides(atom) {
+            Some((left, right)) if left == right => is_valid |= literal.positive,
+            _ => literals.push(atoms.lit(atom, literal.positive)),
+        }
+    }
+    !is_valid
+}
+
+pub fn instantiate(
     pattern: &Application,
     values: &[TermId],
     bank: &mut Bank,

@@ -7,10 +7,11 @@
 use fnv::FnvHashSet;
 
 use super::facts::{Facts, Key, Place};
-use super::instances::Instances;
-use super::pattern::{Application, Clause, Literal, Pattern, Variables};
+use super::instances::{Instances, UNBOUND};
+use super::pattern::{Application, Arithmetic, Clause, Literal, Pattern, Variables, is_solvable};
 use super::ranking::{self, Distance, Ranking, open_cost};
 use super::shortlist::{Proposal, Shortlist};
+use crate::logic::{Meaning, Number};
 use crate::term::{Head, TermId};
 
 /// Larger clauses are left to the tableau, unless they are ground.
@@ -38,6 +39,8 @@ pub struct Matcher<'a> {
     obligations: Vec<(&'a Pattern, TermId)>,
     /// Terms of open literals, which may match any term or be new.
     loose: Vec<&'a Pattern>,
+    /// Polynomials that have met a term before their variables were bound.
+    wishes: Vec<(&'a Application, TermId)>,
     stack: Vec<TermId>,
 }
 
@@ -48,6 +51,8 @@ struct State {
     unmatched: u64,
     /// Those taken to be open, until their variables are bound and that can be seen.
     assumed_open: u64,
+    /// Those of arithmetic, which are evaluated once their variables are bound.
+    deferred: u64,
     /// The greatest distance of anything matched.
     base: Distance,
     cost: Distance,
@@ -96,6 +101,7 @@ impl<'a> Matcher<'a> {
             seen: FnvHashSet::default(),
             obligations: Vec::new(),
             loose: Vec::new(),
+            wishes: Vec::new(),
             stack: Vec::new(),
         }
     }
@@ -103,10 +109,19 @@ impl<'a> Matcher<'a> {
     /// Returns the ticks that it took.
     pub fn run(mut self, budget: u64) -> u64 {
         let Clause { literals, sorts, size, .. } = self.clause;
-        if *size <= MAX_SIZE && sorts.len() < SET_WIDTH && literals.len() < SET_WIDTH {
+        if self.clause.is_pure {
+            let (distance, values) = (self.handicap, vec![UNBOUND; sorts.len()]);
+            self.shortlist.push(Proposal {
+                rank: 0,
+                distance,
+                clause: self.index,
+                values,
+                wishes: Vec::new(),
+            });
+        } else if *size <= MAX_SIZE && sorts.len() < SET_WIDTH && literals.len() < SET_WIDTH {
             let (unmatched, base) = ((1 << literals.len()) - 1, ranking::least_base(self.clause));
             self.budget = budget;
-            self.search(State { bound: 0, unmatched, assumed_open: 0, base, cost: 0 });
+            self.search(State { bound: 0, unmatched, assumed_open: 0, deferred: 0, base, cost: 0 });
         } else if sorts.is_empty() && self.clause.instances == 0 {
             let (rank, distance) = (0, ranking::least_base(self.clause));
             self.shortlist.push(Proposal {
@@ -114,6 +129,7 @@ impl<'a> Matcher<'a> {
                 distance,
                 clause: self.index,
                 values: Vec::new(),
+                wishes: Vec::new(),
             });
         }
         self.ticks
@@ -161,6 +177,15 @@ impl<'a> Matcher<'a> {
                     self.bind(*index, term, state);
                 }
             }
+            Pattern::Application(polynomial) if polynomial.arithmetic.is_some() => {
+                if let Some(Arithmetic::Operation(sort)) = polynomial.arithmetic.as_deref()
+                    && self.instances.has_sort(term, *sort)
+                {
+                    self.wishes.push((polynomial, term));
+                    self.search(State { cost: state.cost + ranking::WISH, ..state });
+                    self.wishes.pop();
+                }
+            }
             Pattern::Application(application) => {
                 let key = Key { head: application.head, truth: false, place: Place::Class(class) };
                 self.match_each(application, self.facts.list(key), state);
@@ -196,10 +221,10 @@ impl<'a> Matcher<'a> {
     /// Looks at the literals that have become ground. Fails if the model satisfies one, or if
     /// another branch of the search finds the same instances.
     fn settle(&mut self, mut state: State) -> Option<State> {
-        for index in members(state.unmatched | state.assumed_open) {
+        for index in members(state.unmatched | state.assumed_open | state.deferred) {
             let (literal, bit) = (&self.clause.literals[index], 1 << index);
             if state.binds(literal.atom.variables) {
-                match (self.truth(literal), state.unmatched & bit != 0) {
+                match (self.truth(literal), state.assumed_open & bit == 0) {
                     (Truth::True, _) | (Truth::False(_), false) => return None,
                     (Truth::False(distance), true) => state.base = state.base.max(distance),
                     (Truth::Open, true) => state.cost += open_cost(literal),
@@ -207,6 +232,7 @@ impl<'a> Matcher<'a> {
                 }
                 state.unmatched &= !bit;
                 state.assumed_open &= !bit;
+                state.deferred &= !bit;
             }
         }
         self.shortlist.admits(self.rank(state)).then_some(state)
@@ -215,9 +241,15 @@ impl<'a> Matcher<'a> {
     /// Takes the literal with the fewest ways to be false. Tries each, and then leaves it open.
     fn choose_literal(&mut self, state: State) {
         let literals = &self.clause.literals;
-        let ways =
-            members(state.unmatched).map(|index| (index, self.falsifiers(&literals[index], state)));
-        let (index, (side, nodes)) = ways.min_by_key(|it| it.1.1.len()).expect("one is unmatched");
+        let matchable =
+            members(state.unmatched).filter(|&it| literals[it].atom.arithmetic.is_none());
+        let ways = matchable.map(|index| (index, self.falsifiers(&literals[index], state)));
+        let Some((index, (side, nodes))) = ways.min_by_key(|it| it.1.1.len()) else {
+            let before = self.loose.len();
+            self.loose.extend(members(state.unmatched).flat_map(|it| &literals[it].atom.arguments));
+            self.search(State { unmatched: 0, deferred: state.unmatched, ..state });
+            return self.loose.truncate(before);
+        };
         let (atom, state) =
             (&literals[index].atom, State { unmatched: state.unmatched ^ 1 << index, ..state });
         match side {
@@ -288,6 +320,12 @@ impl<'a> Matcher<'a> {
     /// Matches a term of an open literal with each known term, and then takes it to be new.
     fn choose_term(&mut self, pattern: &'a Pattern, state: State) {
         match pattern {
+            Pattern::Application(polynomial) if polynomial.arithmetic.is_some() => {
+                let before = self.loose.len();
+                self.loose.extend(&polynomial.arguments);
+                self.search(state);
+                self.loose.truncate(before);
+            }
             Pattern::Application(term) if !state.binds(term.variables) => {
                 let nodes = self.candidates(term, false, state);
                 self.match_each(term, nodes, state);
@@ -305,6 +343,12 @@ impl<'a> Matcher<'a> {
 
     /// Tries any term for a variable that nothing has bound.
     fn guess(&mut self, variable: usize, state: State) {
+        if is_solvable(self.clause.sorts[variable], self.instances.bank().signature()) {
+            let is_wished = self.wishes.iter().any(|it| it.0.variables >> variable & 1 == 1);
+            self.values[variable] = UNBOUND;
+            let cost = state.cost + if is_wished { 0 } else { ranking::PROJECTION };
+            return self.search(State { bound: state.bound | 1 << variable, cost, ..state });
+        }
         let (sort, state) =
             (self.clause.sorts[variable], State { cost: state.cost + ranking::GUESS, ..state });
         let terms = self.facts.universe(sort);
@@ -317,7 +361,10 @@ impl<'a> Matcher<'a> {
     fn propose(&mut self, mut state: State) {
         let (mut cost, mut split) = (0, 0);
         for literal in &self.clause.literals {
-            if let Truth::Open = self.truth(literal) {
+            let truth = self.truth(literal);
+            if let Truth::True = truth {
+                return;
+            } else if let Truth::Open = truth {
                 let new: Distance =
                     literal.atom.arguments.iter().map(|it| self.new_terms(it)).sum();
                 cost += open_cost(literal) + new * Distance::from(self.ranking.novelty);
@@ -325,13 +372,19 @@ impl<'a> Matcher<'a> {
             }
         }
         state.cost = state.cost.max(cost);
-        let (rank, classes) =
-            (self.rank(state), self.values.iter().map(|&it| self.facts.class(it)));
+        let wishes = self
+            .wishes
+            .iter()
+            .filter(|it| members(it.0.variables).any(|at| self.values[at] == UNBOUND));
+        let terms =
+            self.values.iter().chain(wishes.clone().map(|it| &it.1)).filter(|&&it| it != UNBOUND);
+        let (rank, classes) = (self.rank(state), terms.map(|&it| self.facts.class(it)));
         if !self.shortlist.admits(rank) || !self.seen.insert(classes.collect()) {
             return;
         }
         let (distance, values) = (rank - self.handicap / 2, self.values.clone());
-        self.shortlist.push(Proposal { rank, distance, clause: self.index, values });
+        let wishes = wishes.map(|&(polynomial, term)| (polynomial.clone(), term)).collect();
+        self.shortlist.push(Proposal { rank, distance, clause: self.index, values, wishes });
         let instances = self.clause.instances + self.seen.len() as u32;
         self.handicap = self.ranking.handicap(self.clause.sine_level, instances);
         self.ticks += TICKS_A_PROPOSAL;
@@ -339,6 +392,9 @@ impl<'a> Matcher<'a> {
 
     fn new_terms(&mut self, pattern: &Pattern) -> Distance {
         match pattern {
+            Pattern::Application(term) if term.arithmetic.is_some() => {
+                term.arguments.iter().map(|it| self.new_terms(it)).sum()
+            }
             Pattern::Application(term) if self.find(term).is_none() => {
                 1 + term.arguments.iter().map(|it| self.new_terms(it)).sum::<Distance>()
             }
@@ -347,6 +403,19 @@ impl<'a> Matcher<'a> {
     }
 
     fn truth(&mut self, Literal { atom, positive }: &Literal) -> Truth {
+        if let Some(arithmetic) = atom.arithmetic.as_deref() {
+            let Some((x, y)) =
+                self.value_of(&atom.arguments[0]).zip(self.value_of(&atom.arguments[1]))
+            else {
+                return Truth::Open;
+            };
+            let holds = if let Arithmetic::Comparison(it) = arithmetic {
+                it.apply(&x, &y) == Some(Number::ONE)
+            } else {
+                x == y
+            };
+            return if holds == *positive { Truth::True } else { Truth::False(0) };
+        }
         let holds = atom.head == Head::EQUALITY
             && self
                 .class_of(&atom.arguments[0])
@@ -366,10 +435,30 @@ impl<'a> Matcher<'a> {
     #[inline]
     fn class_of(&mut self, pattern: &Pattern) -> Option<TermId> {
         let node = match pattern {
-            Pattern::Variable(index) => self.values[*index],
-            Pattern::Application(term) => self.find(term)?.0,
+            Pattern::Variable(index) => Some(self.values[*index]).filter(|&it| it != UNBOUND)?,
+            Pattern::Application(term) => match term.arithmetic.as_deref() {
+                Some(&(Arithmetic::Numeral(sort, _) | Arithmetic::Operation(sort))) => {
+                    return self.facts.classes.class_of_value(sort, self.value_of(pattern)?);
+                }
+                _ => self.find(term)?.0,
+            },
         };
         Some(self.facts.class(node))
+    }
+
+    fn value_of(&mut self, pattern: &Pattern) -> Option<Number> {
+        let signature = self.instances.bank().signature();
+        self.ticks += 1;
+        if let Pattern::Application(term) = pattern {
+            if let Some(Arithmetic::Numeral(_, value)) = term.arithmetic.as_deref() {
+                return Some(value.clone());
+            } else if let Meaning::Operator(operator) = signature.meaning(term.head.symbol()?) {
+                let x = self.value_of(&term.arguments[0])?;
+                let y = term.arguments.get(1).map_or(Some(Number::ZERO), |it| self.value_of(it))?;
+                return operator.apply(&x, &y);
+            }
+        }
+        self.class_of(pattern).and_then(|class| self.facts.classes.value(class).cloned())
     }
 
     fn find(&mut self, pattern: &Application) -> Option<(TermId, bool)> {

@@ -7,9 +7,13 @@
 mod facts;
 mod grounder;
 mod instances;
+mod interpret;
+mod laws;
 mod matching;
 mod model;
 mod pattern;
+mod products;
+mod projection;
 mod ranking;
 mod round;
 mod shortlist;
@@ -26,10 +30,11 @@ use super::tableau::calculus::Order;
 use super::tableau::{Backtracker, Cuts, ExtensionCut, empty_tableau};
 use super::{Context, Counters, Engine, EngineOptions, Features, Progress, Reason};
 use crate::preprocess::Prepared;
-use crate::sat::{Answer, Budget, Lit};
-use crate::smt::Closure;
+use crate::sat::Budget;
+use crate::smt::{Classes, Outcome};
 use facts::Facts;
 use instances::Instances;
+use interpret::interpret;
 use model::Candidate;
 use ranking::{Distance, Ranking};
 use round::Round;
@@ -40,10 +45,11 @@ const STRIDE: u64 = 64;
 /// How long the solver, and then the whole engine, may go on without returning.
 const BUDGET_A_STEP: Budget = Budget { conflicts: 64, work: 10 * WORK_A_CALL };
 const WORK_A_CALL: u64 = 10_000;
-/// Closing a model under equality takes this work, a unit for each literal, and a unit for every
-/// few terms of the bank.
-const WORK_A_MODEL: usize = 10;
-const TERMS_A_UNIT: usize = 4;
+/// Branching need not end, so a problem with quantifiers gets new instances after this many branches.
+const PATIENCE: u64 = 32;
+/// A candidate model of quantifiers is offered only once the work has grown so much since the last.
+const WORK_GROWTH_AN_OFFER: u64 = 8;
+const WORK_A_MODEL: u64 = 10;
 const WORK_A_FACT: u64 = 3;
 /// Any table may double at the next step, and a model's facts take room too.
 const MEMORY_HEADROOM: usize = 4;
@@ -88,14 +94,28 @@ impl EngineOptions for Ground {
     }
 
     fn start(&self, Context { prepared, max_bytes, seed, .. }: Context) -> Box<dyn Engine> {
-        let (mut rng, tableau) = (Rng::with_seed(seed), empty_tableau(&prepared));
+        let (mut rng, instances) = (Rng::with_seed(seed), Instances::new(&prepared));
+        let (is_ground, has_theories) = (
+            instances.clauses.iter().all(|it| it.is_automatic),
+            prepared.clause_set.signature.has_theories(),
+        );
+        let top_down = |order| {
+            TopDown::new(Backtracker::new(
+                empty_tableau(&prepared),
+                self.cuts,
+                Order::Random(order),
+            ))
+        };
         Box::new(Instantiation {
-            top_down: TopDown::new(Backtracker::new(tableau, self.cuts, Order::Random(rng.fork()))),
-            instances: Instances::new(&prepared.clause_set, &prepared.sine_levels),
+            top_down: Some(rng.fork()).filter(|_| !is_ground && !has_theories).map(top_down),
+            instances,
             options: *self,
+            is_ground,
             seeks_model: model::has_finitely_many_terms(&prepared.clause_set),
             prepared,
-            phase: Phase::Solving,
+            phase: Phase::Loading(0),
+            enumerated: 0,
+            offered_at: 0,
             paused_at: 0,
             restarted_at: 0,
             horizon: FIRST_HORIZON,
@@ -109,8 +129,14 @@ impl EngineOptions for Ground {
 }
 
 struct Instantiation {
-    top_down: TopDown,
+    /// The fair source of instances. With theories, enumeration takes its place.
+    top_down: Option<TopDown>,
+    enumerated: usize,
     instances: Instances,
+    /// Whether every clause is ground or a law.
+    is_ground: bool,
+    /// The work done when it last offered a model.
+    offered_at: u64,
     options: Ground,
     prepared: Arc<Prepared>,
     seeks_model: bool,
@@ -128,11 +154,15 @@ struct Instantiation {
 }
 
 enum Phase {
+    /// From this clause on.
+    Loading(usize),
     Solving,
     Matching(Box<Round>),
     Testing(Box<Candidate>),
     /// The tableau runs until this much work has been done in all.
     Extending(u64),
+    /// It has offered its last model.
+    Over,
 }
 
 impl Engine for Instantiation {
@@ -140,29 +170,12 @@ impl Engine for Instantiation {
         let began = self.work();
         for _ in 0..steps.min(STRIDE) {
             self.counters.steps += 1;
-            match self.phase {
-                Phase::Solving => match self.instances.solver.solve(BUDGET_A_STEP) {
-                    Answer::Unsat => {
-                        return Progress::Refuted(self.instances.refutation(&self.prepared).into());
-                    }
-                    Answer::Sat => self.study_model(),
-                    Answer::Paused => {}
-                },
-                Phase::Matching(_) => self.match_next_clause(),
-                Phase::Testing(ref mut candidate) => {
-                    match candidate.test(&self.prepared.clause_set, &mut self.instances) {
-                        Some(work) => self.counters.work += work,
-                        None if candidate.has_failed => self.turn_to_tableau(true),
-                        None => return Progress::Model(candidate.interpretation.clone()),
-                    }
-                }
-                Phase::Extending(until) => {
-                    if let Err(Exhausted) = self.extend(until) {
-                        return Progress::GaveUp(Reason::Incomplete);
-                    }
-                }
+            if let Some(progress) = self.step() {
+                return progress;
             }
-            if self.instances.bytes() > self.max_bytes / MEMORY_HEADROOM {
+            if self.instances.bytes()
+                > self.max_bytes / if self.is_ground { 2 } else { MEMORY_HEADROOM }
+            {
                 return Progress::GaveUp(Reason::OutOfMemory);
             } else if self.work() > began + WORK_A_CALL {
                 break;
@@ -175,9 +188,10 @@ impl Engine for Instantiation {
     fn shrink(&mut self) -> bool {
         let is_worth_it = self.work() - self.restarted_at > LEAST_WORK_TO_RESTART;
         if is_worth_it {
-            self.instances.clear();
-            self.top_down.restart();
-            (self.phase, self.horizon) = (Phase::Solving, FIRST_HORIZON);
+            self.counters.work += self.instances.work();
+            self.instances = Instances::new(&self.prepared);
+            self.top_down.iter_mut().for_each(TopDown::restart);
+            (self.phase, self.horizon) = (Phase::Loading(0), FIRST_HORIZON);
             (self.paused_at, self.restarted_at) = (self.work(), self.work());
         }
         is_worth_it
@@ -185,7 +199,12 @@ impl Engine for Instantiation {
 
     fn counters(&self) -> Counters {
         let (work, bytes) = (self.work(), self.instances.bytes());
-        Counters { work, bytes, inferences: self.top_down.inferences, ..self.counters }
+        Counters {
+            work,
+            bytes,
+            inferences: self.top_down.as_ref().map_or(0, |it| it.inferences),
+            ..self.counters
+        }
     }
 
     fn features(&self) -> Features {
@@ -201,51 +220,141 @@ impl Engine for Instantiation {
             equality_axioms: solver.laws() as u64,
             conflicts: solver.sat.conflicts(),
             models: self.models,
-            ..self.top_down.features()
+            ..self.top_down.as_ref().map(TopDown::features).unwrap_or_default()
         }
     }
 }
 
 impl Instantiation {
     fn work(&self) -> u64 {
-        self.counters.work + self.top_down.work() + self.instances.work()
+        self.counters.work + self.top_down.as_ref().map_or(0, TopDown::work) + self.instances.work()
     }
 
-    fn study_model(&mut self) {
-        let literals = self.instances.solver.implicant();
-        (self.models, self.facts) = (self.models + 1, literals.len());
-        let closure = Closure::new(&self.instances.solver.atoms, &literals);
-        self.counters.work +=
-            (WORK_A_MODEL + self.instances.bank().len() / TERMS_A_UNIT + literals.len()) as u64;
-        let respects_equality = !self.instances.add_broken_laws(&closure, &literals);
-        if self.options.matching == 0 {
-            self.turn_to_tableau(false);
-        } else if respects_equality {
-            self.begin_round(closure, &literals);
-        }
-    }
-
-    fn begin_round(&mut self, closure: Closure, literals: &[Lit]) {
-        let ranking = self.options.ranking.unwrap_or_else(|| Ranking::random(&mut self.rng));
-        let facts = Facts::new(&self.instances.solver.atoms, closure, literals);
-        self.counters.work += WORK_A_FACT * facts.size() as u64;
-        let round = Round::new(facts, &self.instances, ranking, self.horizon, &mut self.rng);
-        self.phase = Phase::Matching(Box::new(round));
-    }
-
-    fn match_next_clause(&mut self) {
-        let Phase::Matching(round) = &mut self.phase else { return };
-        if let Some(work) = round.match_next(&self.instances) {
-            self.counters.work += work;
-        } else {
-            let before = self.instances.len();
-            self.horizon = round.finish(&mut self.instances);
-            if self.seeks_model && self.instances.len() == before {
-                let candidate = Candidate::new(&round.facts, self.instances.bank());
-                return self.phase = Phase::Testing(Box::new(candidate));
+    /// `None` unless there is something to tell the caller.
+    fn step(&mut self) -> Option<Progress> {
+        match self.phase {
+            Phase::Loading(first) => {
+                let (count, until) = (self.instances.clauses.len(), self.work() + WORK_A_CALL);
+                let next = (first..count).find(|&it| {
+                    self.work() >= until || {
+                        self.instances.load(it);
+                        false
+                    }
+                });
+                self.phase = next.map_or(Phase::Solving, Phase::Loading);
             }
-            self.turn_to_tableau(self.instances.len() > before || self.horizon < NEAR_HORIZON);
+            Phase::Solving => {
+                let outcome = self
+                    .instances
+                    .solver
+                    .solve(BUDGET_A_STEP, if self.is_ground { u64::MAX } else { PATIENCE });
+                let before = self.instances.len();
+                self.instances.add_laws(ranking::EQUALITY_ATOM);
+                match outcome {
+                    Outcome::Refuted => {
+                        return Some(Progress::Refuted(
+                            self.instances.refutation(&self.prepared).into(),
+                        ));
+                    }
+                    Outcome::Model(classes) if self.instances.len() == before => {
+                        return self.study_model(classes);
+                    }
+                    _ => {}
+                }
+            }
+            Phase::Matching(ref mut round) => match round.match_next(&self.instances) {
+                Some(work) => self.counters.work += work,
+                None => return self.finish_round(),
+            },
+            Phase::Testing(ref mut candidate) => {
+                match candidate.test(&self.prepared.clause_set, &mut self.instances) {
+                    Some(work) => self.counters.work += work,
+                    None if candidate.has_failed => self.turn_to_tableau(true),
+                    None => {
+                        let model = std::mem::take(&mut candidate.interpretation);
+                        self.phase = Phase::Over;
+                        return Some(Progress::Model(model));
+                    }
+                }
+            }
+            Phase::Extending(until) => {
+                return self
+                    .extend(until)
+                    .err()
+                    .map(|Exhausted| Progress::GaveUp(Reason::Incomplete));
+            }
+            Phase::Over => return Some(Progress::GaveUp(Reason::Incomplete)),
         }
+        None
+    }
+
+    fn study_model(&mut self, classes: Classes) -> Option<Progress> {
+        (self.models, self.facts) = (self.models + 1, classes.literals.len());
+        self.counters.work += WORK_A_MODEL;
+        let Instances { laws, solver, .. } = &mut self.instances;
+        let is_false = |atom| {
+            solver.atoms.find(atom, false).is_some_and(|it| solver.sat.value(it) == Some(true))
+        };
+        let of_arrays = laws.of_arrays(&classes, &solver.atoms.bank, is_false);
+        if self.instances.add_all(of_arrays) {
+            return None;
+        } else if self.is_ground {
+            self.phase = if self.add_product_lemmas(&classes) { return None } else { Phase::Over };
+            return interpret(&classes, &self.instances.solver.atoms)
+                .map(|it| Progress::Model(it.0));
+        } else if self.options.matching == 0 && self.top_down.is_some() {
+            self.turn_to_tableau(false);
+            return None;
+        }
+        let ranking = self.options.ranking.unwrap_or_else(|| Ranking::random(&mut self.rng));
+        let facts = Facts::new(&self.instances.solver, classes);
+        self.counters.work += WORK_A_FACT * facts.size() as u64;
+        self.phase = Phase::Matching(Box::new(Round::new(
+            facts,
+            &self.instances,
+            ranking,
+            self.horizon,
+            &mut self.rng,
+        )));
+        None
+    }
+
+    /// Returns whether there are any.
+    fn add_product_lemmas(&mut self, classes: &Classes) -> bool {
+        let Instances { laws, solver, .. } = &mut self.instances;
+        let lemmas = if solver.arithmetic().has_products() {
+            products::lemmas(laws, classes, solver)
+        } else {
+            return false;
+        };
+        self.counters.work += 4 * classes.relevant.len() as u64;
+        self.instances.add_all(lemmas)
+    }
+
+    fn finish_round(&mut self) -> Option<Progress> {
+        let Phase::Matching(mut round) = std::mem::replace(&mut self.phase, Phase::Solving) else {
+            return None;
+        };
+        let before = self.instances.len();
+        self.horizon = round.finish(&mut self.instances);
+        self.add_product_lemmas(&round.facts.classes);
+        let is_dry = self.instances.len() == before;
+        let candidate = || interpret(&round.facts.classes, &self.instances.solver.atoms);
+        if self.top_down.is_some() {
+            match (is_dry && self.seeks_model).then(candidate).flatten() {
+                Some(candidate) => self.phase = Phase::Testing(Box::new(Candidate::new(candidate))),
+                None => self.turn_to_tableau(!is_dry || self.horizon < NEAR_HORIZON),
+            }
+        } else if is_dry && self.horizon >= NEAR_HORIZON {
+            let offer =
+                (self.work() > WORK_GROWTH_AN_OFFER * self.offered_at).then(candidate).flatten();
+            round::enumerate(&round.facts, &mut self.instances, self.enumerated);
+            self.enumerated += 1;
+            return offer
+                .inspect(|_| self.offered_at = self.work())
+                .map(|it| Progress::Model(it.0));
+        }
+        None
     }
 
     /// Solving reads every instance, so the tableau's slices grow with its cost.
@@ -260,7 +369,9 @@ impl Instantiation {
     }
 
     fn extend(&mut self, until: u64) -> Result<(), Exhausted> {
-        if self.work() >= until || !self.top_down.step(&mut self.instances)? {
+        let has_time = self.work() < until;
+        let top_down = self.top_down.as_mut().filter(|_| has_time);
+        if !top_down.map_or(Ok(false), |it| it.step(&mut self.instances))? {
             (self.phase, self.paused_at) = (Phase::Solving, self.work());
         }
         Ok(())

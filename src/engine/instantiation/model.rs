@@ -1,16 +1,13 @@
-//! Reads a finite model off the facts, and looks for the instances that it violates.
+//! Looks for the instances that a finite candidate model violates.
 //!
 //! If no function has a variable below it, the terms are finitely many. So either the instances
 //! are refuted in the end, or a candidate passes.
 
-use fnv::FnvHashMap;
-
-use super::facts::Facts;
 use super::instances::Instances;
 use super::ranking;
 use crate::engine::assignments::{Assignments, Next};
-use crate::logic::{ClauseSet, Element, Interpretation, Term};
-use crate::term::{Bank, TermId};
+use crate::logic::{ClauseSet, Interpretation, Term};
+use crate::term::TermId;
 
 /// How many violated instances of one clause a candidate yields.
 const MAX_VIOLATIONS: usize = 16;
@@ -36,29 +33,7 @@ pub struct Candidate {
 }
 
 impl Candidate {
-    /// Each class of terms is an element. An atom that the facts leave open is false.
-    pub fn new(facts: &Facts, bank: &Bank) -> Self {
-        let signature = bank.signature();
-        let mut interpretation = Interpretation::trivial(signature);
-        let (mut terms, mut elements) =
-            (vec![Vec::new(); signature.sorts().len()], FnvHashMap::default());
-        for &(node, truth) in facts.nodes() {
-            let value = match bank.sort(node) {
-                None => Element::from(truth),
-                Some(sort) => *elements.entry(facts.class(node)).or_insert_with(|| {
-                    terms[sort.index()].push(node);
-                    terms[sort.index()].len() as Element - 1
-                }),
-            };
-            if let Some(head) = bank.head(node).symbol().filter(|_| value != 0) {
-                let row = bank.arguments(node).iter().map(|&it| elements[&facts.class(it)]);
-                interpretation.tables[head.index()].rows.insert(row.collect(), value);
-            }
-        }
-        for (sort, terms) in signature.sorts().zip(&mut terms) {
-            terms.extend(terms.is_empty().then_some(Instances::any_term(sort)));
-            interpretation.sizes[sort.index()] = terms.len() as u32;
-        }
+    pub fn new((interpretation, terms): (Interpretation, Vec<Vec<TermId>>)) -> Self {
         Self { interpretation, terms, clause: 0, search: None, has_failed: false }
     }
 

@@ -17,6 +17,9 @@ pub const EQUALITY_ATOM: Distance = 8;
 /// The cost of a variable that nothing matches, and how many of the oldest terms it may take.
 pub const GUESS: Distance = 32;
 pub const GUESSES: usize = 4;
+/// The cost of a number that nothing matches, and of solving a polynomial for one.
+pub const PROJECTION: Distance = 12;
+pub const WISH: Distance = 4;
 /// The cost of each open literal after the first.
 pub const SPLIT: Distance = 4;
 /// Divides the cost of an instance of a goal clause.
@@ -71,6 +74,7 @@ impl Parameter for Option<Ranking> {
 /// condition makes the instance speculative.
 pub fn open_cost(literal: &Literal) -> Distance {
     match (literal.positive, literal.atom.head == Head::EQUALITY) {
+        (_, false) if literal.atom.arithmetic.is_some() => 6,
         (true, true) => 3,
         (false, true) => 8,
         (true, false) => 12,

@@ -3,14 +3,17 @@
 use fastrand::Rng;
 
 use super::facts::Facts;
-use super::instances::Instances;
+use super::instances::{Instances, UNBOUND};
 use super::matching::Matcher;
+use super::projection;
 use super::ranking::{Distance, Ranking};
 use super::shortlist::{Proposal, Shortlist};
 
 /// A round adds up to this many instances, and one more for every few that there are.
 const LEAST_WANTED: usize = 48;
 const INSTANCES_AN_ADDITION: usize = 4;
+/// A projection costs far more than a match, so a round makes only so many that follow one.
+const MAX_PROJECTIONS: usize = 24;
 /// Matching one clause may take this many ticks, and some more for each fact.
 const LEAST_BUDGET: u64 = 2000;
 const BUDGET_A_FACT: u64 = 3;
@@ -35,7 +38,9 @@ impl Round {
         horizon: Distance,
         rng: &mut Rng,
     ) -> Self {
-        let mut unmatched: Vec<_> = (0..instances.clauses.len()).collect();
+        let mut unmatched: Vec<_> = (0..instances.clauses.len())
+            .filter(|&it| !instances.clauses[it].is_automatic)
+            .collect();
         rng.shuffle(&mut unmatched);
         let wanted = LEAST_WANTED + instances.len() / INSTANCES_AN_ADDITION;
         Self { facts, ranking, unmatched, shortlist: Shortlist::new(wanted, horizon) }
@@ -53,9 +58,51 @@ impl Round {
     /// Adds the instances, best first, and returns the horizon for the next round.
     pub fn finish(&mut self, instances: &mut Instances) -> Distance {
         let (proposals, horizon) = self.shortlist.take();
-        for Proposal { clause, values, distance, .. } in &proposals {
+        let (open, whole): (Vec<_>, Vec<_>) =
+            proposals.into_iter().partition(|it| it.values.contains(&UNBOUND));
+        let (pure, matched): (Vec<_>, Vec<_>) =
+            open.iter().partition(|it| instances.clauses[it.clause].is_pure);
+        // Projection reads the solver's model, which lasts only until an instance is added.
+        let complete = |it| Some((it, projection::complete(it, instances, &self.facts.classes)?));
+        let completed: Vec<_> = pure
+            .into_iter()
+            .chain(matched.into_iter().take(MAX_PROJECTIONS))
+            .filter_map(complete)
+            .collect();
+        for Proposal { clause, values, distance, .. } in &whole {
             instances.add(*clause, values, *distance);
         }
+        for (&Proposal { clause, distance, .. }, [symbolic, plain]) in completed {
+            let before = instances.len();
+            instances.add(clause, &symbolic, distance);
+            if instances.len() == before {
+                instances.add(clause, &plain, distance);
+            }
+        }
         horizon
+    }
+}
+
+/// Adds to each clause one more instance from the model's terms. In time every tuple comes up, as in
+/// Reynolds, Barbosa and Fontaine's enumerative instantiation. `turn` counts the calls.
+pub fn enumerate(facts: &Facts, instances: &mut Instances, turn: usize) {
+    for index in 0..instances.clauses.len() {
+        let (clause, mut rest) = (&instances.clauses[index], turn);
+        if clause.is_automatic || clause.is_pure {
+            continue;
+        }
+        // The bits of the turn are dealt out among the variables.
+        let mut places = vec![0; clause.sorts.len()];
+        for (bit, variable) in (0..)
+            .flat_map(|bit| (0..clause.sorts.len()).map(move |it| (bit, it)))
+            .take(usize::BITS as usize * places.len().min(1))
+        {
+            (places[variable], rest) = (places[variable] | (rest & 1) << bit, rest >> 1);
+        }
+        let value = |(&sort, place): (_, usize)| {
+            facts.universe(sort).get(place).copied().unwrap_or(Instances::any_term(sort))
+        };
+        let values: Vec<_> = clause.sorts.iter().zip(places).map(value).collect();
+        instances.add(index, &values, super::ranking::GUESS);
     }
 }

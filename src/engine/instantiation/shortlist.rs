@@ -1,7 +1,9 @@
 //! The best instances that a round of matching has found.
 
+use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
+use super::pattern::Application;
 use super::ranking::Distance;
 use crate::term::TermId;
 
@@ -10,13 +12,40 @@ use crate::term::TermId;
 const MARGIN: Distance = 8;
 const WIDENING: Distance = 4;
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Proposal {
     pub rank: Distance,
     pub distance: Distance,
     pub clause: usize,
+    /// Projection completes those that are `UNBOUND`.
     pub values: Vec<TermId>,
+    /// Polynomials in those, each with the term that it should equal.
+    pub wishes: Vec<(Application, TermId)>,
 }
+
+impl Ord for Proposal {
+    fn cmp(&self, other: &Self) -> Ordering {
+        (self.rank, self.distance, self.clause, &self.values).cmp(&(
+            other.rank,
+            other.distance,
+            other.clause,
+            &other.values,
+        ))
+    }
+}
+
+impl PartialOrd for Proposal {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Proposal {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Proposal {}
 
 pub struct Shortlist {
     /// The best so far, with the worst of them on top.

@@ -9,8 +9,8 @@ use super::pattern::{Application, Literal, Pattern};
 use super::ranking::{Distance, Ranking};
 use super::shortlist::Shortlist;
 use crate::logic::Sort;
-use crate::sat::{Answer, Budget};
-use crate::smt::Closure;
+use crate::sat::Budget;
+use crate::smt::Outcome;
 use crate::term::{Head, TermId};
 use crate::testing::{Generator, seeds, verbatim_clauses};
 
@@ -42,16 +42,12 @@ fn matching_finds_every_false_instance_and_no_true_one() {
         let known = ground() + &ground();
         let clause_set = verbatim_clauses(&(known.clone() + &generator.any_problem()));
         let (first, end) = (known.lines().count(), clause_set.clauses.len());
-        let mut instances = Instances::new(&clause_set, &vec![0; end]);
+        let mut instances = Instances::of_clauses(&clause_set, &vec![0; end], |_| None);
         (0..first).for_each(|clause| _ = instances.add(clause, &[], 0));
-        let facts = loop {
-            assert_eq!(instances.solver.solve(Budget::UNLIMITED), Answer::Sat);
-            let literals = instances.solver.implicant();
-            let closure = Closure::new(&instances.solver.atoms, &literals);
-            if !instances.add_broken_laws(&closure, &literals) {
-                break Facts::new(&instances.solver.atoms, closure, &literals);
-            }
+        let Outcome::Model(classes) = instances.solver.solve(Budget::UNLIMITED, 0) else {
+            panic!("seed {seed}")
         };
+        let facts = Facts::new(&instances.solver, classes);
 
         for (index, clause) in instances.clauses.iter().enumerate().skip(first) {
             let (wanted, horizon) = (usize::MAX, Distance::MAX);

@@ -12,7 +12,7 @@ use super::naming::{self, Definition, Named};
 use super::nnf::Nnf;
 use super::render::{drop_idle_existentials, prune, render};
 use super::symbols::Replay;
-use super::{Assumption, Clausification, conjectures, distinct};
+use super::{Assumption, Clausification, conjectures, distinct, needs_exact_names};
 use crate::derive::StatedClause;
 use crate::logic::{
     Atom, Cancel, Cancelled, Derivation, Formula, Inference, Literal, Problem, Signature,
@@ -35,6 +35,7 @@ impl Clausification {
             |&clause: &usize| self.units.partition_point(|u| u.first_clause <= clause) - 1;
         let units: BTreeSet<usize> = clauses.iter().map(unit_of).collect();
         let (mut writer, mut stated) = (Writer { problem, steps: Vec::new() }, Vec::new());
+        let is_exact = needs_exact_names(problem);
         for unit in units.into_iter().map(|unit| self.units[unit]) {
             cancel.check()?;
             let Assumption { formula, from_goal, .. } =
@@ -46,7 +47,8 @@ impl Clausification {
                 assumed = writer.transform(assumed, Transformation::Expand, expanded.clone());
             }
             let formula = expanded.as_ref().unwrap_or(&formula);
-            let named = naming::name(formula, self.form.threshold(from_goal), &mut symbols);
+            let named =
+                naming::name(formula, self.form.threshold(from_goal), is_exact, &mut symbols);
             let sources = writer.fold(assumed, &named);
             let mut indices = unit.first_clause..;
             for (normal, source) in named.parts().zip(sources) {

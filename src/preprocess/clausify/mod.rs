@@ -25,12 +25,14 @@ use std::ops::Range;
 use fnv::FnvHashMap;
 
 use crate::logic::{
-    Cancel, Cancelled, Clause, ClauseSet, Formula, Problem, Role, Symbol, Term, Variable,
+    Cancel, Cancelled, Clause, ClauseSet, Declaration, Formula, Meaning, Origin, Problem, Role,
+    Symbol, Term, Variable,
 };
 pub use distinct::members as distinct_members;
 use matrix::Matrix;
 use nnf::Nnf;
 use symbols::{Declare, NewSymbols};
+use theory::Axiom;
 pub use theory::FEW;
 
 /// Bounds a problem's size times a raised threshold, since a threshold may copy each atom so often.
@@ -60,7 +62,9 @@ pub struct Clausification {
     pub clause_set: ClauseSet,
     form: ClauseForm,
     /// What the language implies. These count as further premises, after the problem's formulas.
-    axioms: Vec<Formula>,
+    axioms: Vec<Axiom>,
+    /// For each clause, the symbol that it defines or whose law it is, if any.
+    pub subjects: Vec<Option<Symbol>>,
     /// In the order of their clauses.
     units: Vec<Unit>,
     /// For each clause of a question, the answer variables in it: each one's position in the
@@ -85,11 +89,12 @@ pub fn clausify(
     cancel: &Cancel,
 ) -> Result<Clausification, Cancelled> {
     let (form, mut symbols) = (form.affordable(problem), Declare::new(problem.signature.clone()));
-    let mut clauses = Vec::new();
+    let (mut clauses, mut subjects) = (Vec::new(), Vec::new());
     let mut units = Vec::with_capacity(problem.formulas.len());
     let (mut answer_variables, mut answer_length) = (FnvHashMap::default(), 0);
     let first_conjecture = conjectures(problem).next();
-    let axioms = theory::axioms(&problem.signature);
+    let is_exact = needs_exact_names(problem);
+    let axioms = theory::axioms(problem);
     for input in 0..problem.formulas.len() + axioms.len() {
         if is_conjecture(problem, input) && Some(input) != first_conjecture {
             continue;
@@ -99,8 +104,10 @@ pub fn clausify(
         let Assumption { formula, from_goal, asked } = Assumption::new(problem, &axioms, input);
         let formula = distinct::expand(&formula, &problem.signature).map_or(formula, Cow::Owned);
         answer_length += asked.len();
-        let named = naming::name(&formula, form.threshold(from_goal), &mut symbols);
+        let named = naming::name(&formula, form.threshold(from_goal), is_exact, &mut symbols);
+        let own = input.checked_sub(problem.formulas.len()).and_then(|it| axioms[it].subject);
         for (part, mut nnf) in named.parts().enumerate() {
+            let subject = part.checked_sub(1).map_or(own, |it| Some(named.definitions[it].symbol));
             for clause in form.matrix(&mut nnf, &mut symbols).clauses() {
                 cancel.check()?;
                 if part == 0 && !asked.is_empty() {
@@ -109,11 +116,20 @@ pub fn clausify(
                     answer_variables.insert(clauses.len(), found.collect());
                 }
                 clauses.push(Clause { literals: clause.into_search_order(), from_goal });
+                subjects.push(subject);
             }
         }
     }
     let clause_set = ClauseSet { signature: symbols.into_signature(), clauses };
-    Ok(Clausification { clause_set, form, axioms, units, answer_variables, answer_length })
+    Ok(Clausification {
+        clause_set,
+        form,
+        axioms,
+        subjects,
+        units,
+        answer_variables,
+        answer_length,
+    })
 }
 
 impl Clausification {
@@ -177,11 +193,11 @@ struct Assumption<'a> {
 }
 
 impl<'a> Assumption<'a> {
-    fn new(problem: &'a Problem, axioms: &'a [Formula], input: usize) -> Self {
+    fn new(problem: &'a Problem, axioms: &'a [Axiom], input: usize) -> Self {
         if !is_conjecture(problem, input) {
             let (formula, from_goal) = match problem.formulas.get(input) {
                 Some(stated) => (&stated.formula, stated.role == Role::NegatedConjecture),
-                None => (&axioms[input - problem.formulas.len()], false),
+                None => (&axioms[input - problem.formulas.len()].formula, false),
             };
             return Self { formula: Cow::Borrowed(formula), from_goal, asked: <_>::default() };
         }
@@ -200,6 +216,23 @@ impl<'a> Assumption<'a> {
         let goal = if goals.len() == 1 { goals.remove(0) } else { Formula::And(goals) };
         Self { formula: Cow::Owned(Formula::Not(Box::new(goal))), from_goal: true, asked }
     }
+}
+
+/// Instances in pure arithmetic come from counterexamples, which need a name to be false only if
+/// its formula is.
+fn needs_exact_names(problem: &Problem) -> bool {
+    fn has_quantifier(formula: &Formula) -> bool {
+        matches!(formula, Formula::ForAll(..) | Formula::Exists(..))
+            || formula.operands().iter().any(has_quantifier)
+    }
+    let signature = &problem.signature;
+    let is_function = |it: &&Declaration| {
+        it.meaning == Meaning::Free && it.origin == Origin::Input && !it.arguments.is_empty()
+    };
+    signature.has_arithmetic()
+        && signature.symbols().map(|it| &signature[it]).find(is_function).is_none()
+        && (problem.abbreviations.iter().any(|it| !it.parameters.is_empty())
+            || problem.formulas.iter().any(|it| has_quantifier(&it.formula)))
 }
 
 fn conjectures(problem: &Problem) -> impl Iterator<Item = usize> {

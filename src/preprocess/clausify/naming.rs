@@ -32,9 +32,15 @@ pub struct Definition {
     polarity: Polarity,
 }
 
-pub fn name<'a>(formula: &'a Formula, threshold: u64, symbols: &mut impl NewSymbols) -> Named<'a> {
+/// If `is_exact`, every definition has both directions.
+pub fn name<'a>(
+    formula: &'a Formula,
+    threshold: u64,
+    is_exact: bool,
+    symbols: &mut impl NewSymbols,
+) -> Named<'a> {
     let mut chooser = Chooser { threshold, chosen: FnvHashMap::default() };
-    chooser.measure(formula, Polarity { positive: true, negative: false });
+    chooser.measure(formula, Polarity { positive: true, negative: is_exact });
     let mut definitions = Vec::new();
     let formula = if chooser.chosen.is_empty() {
         Cow::Borrowed(formula)

@@ -7,7 +7,7 @@ use std::fmt::Display;
 
 use crate::check::{Failure, Verified, check};
 use crate::derive::{Graph, Refutation};
-use crate::logic::{Cancel, Cancelled, Problem};
+use crate::logic::{Cancel, Cancelled, Derivation, Inference, Problem};
 use crate::portfolio::Refusal;
 use crate::preprocess::clausify::Clausification;
 use crate::syntax::{Listing, Print};
@@ -27,13 +27,8 @@ impl Proof {
         refutation: &Refutation,
         cancel: &Cancel,
     ) -> Result<Self, Refusal> {
-        let elaborate = || {
-            let (start, inputs) = clausification.derive(problem, &refutation.inputs(), cancel)?;
-            let mut graph = Graph::new(refutation, inputs, cancel)?;
-            let answers = graph.answers(&|clause| clausification.answer_variables(clause));
-            Ok((graph.spell(start, cancel)?, answers))
-        };
-        let (derivation, answers) = elaborate().map_err(|Cancelled| Refusal::Cancelled)?;
+        let (derivation, answers) = elaborate(problem, clausification, refutation, cancel)
+            .map_err(|Cancelled| Refusal::Cancelled)?;
         let (listing, signature) =
             (Listing::new(problem, &derivation), derivation.signature.clone());
         match check(problem, derivation, cancel) {
@@ -57,6 +52,14 @@ impl Proof {
         self.listing.core(self.verified.derivation())
     }
 
+    /// The places in the problem of the input formulas that the proof uses.
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = usize> {
+        self.verified.derivation().steps.iter().filter_map(|step| match step.inference {
+            Inference::Input(index) => Some(index),
+            _ => None,
+        })
+    }
+
     /// Whether the proof needs the conjecture. If not, the premises contradict each other.
     pub fn uses_conjecture(&self) -> bool {
         self.listing.uses_conjecture()
@@ -66,4 +69,17 @@ impl Proof {
     pub fn answers(&self) -> Option<String> {
         self.answers.clone()
     }
+}
+
+/// The derivation, which is yet to be checked, and any answers.
+pub(super) fn elaborate(
+    problem: &Problem,
+    clausification: &Clausification,
+    refutation: &Refutation,
+    cancel: &Cancel,
+) -> Result<(Derivation, Option<String>), Cancelled> {
+    let (start, inputs) = clausification.derive(problem, &refutation.inputs(), cancel)?;
+    let mut graph = Graph::new(refutation, inputs, cancel)?;
+    let answers = graph.answers(&|clause| clausification.answer_variables(clause));
+    Ok((graph.spell(start, cancel)?, answers))
 }

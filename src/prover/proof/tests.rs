@@ -2,8 +2,8 @@ use super::*;
 use crate::derive::{ClauseId, Log};
 use crate::logic::{ClauseSet, Signature, Sort, Term, Variable};
 use crate::prover::check_saved;
-use crate::sat::{Answer, Budget};
-use crate::smt::{Closure, Solver};
+use crate::sat::{self, Budget};
+use crate::smt::{Outcome, Solver};
 use crate::syntax::clause_form;
 use crate::term::Bank;
 use crate::testing::{Generator, clausified, problem, seeds};
@@ -13,7 +13,8 @@ type Instance = (usize, Vec<Term>);
 
 /// `None` if the instances have a model.
 fn refute(set: &ClauseSet, instances: &[Instance]) -> Option<Refutation> {
-    let (mut solver, mut values) = (Solver::new(Bank::new(set.signature.clone())), Vec::new());
+    let (mut solver, mut values) =
+        (Solver::new(Bank::new(set.signature.clone()), sat::Solver::with_proof_log()), Vec::new());
     for (tag, (clause, terms)) in (0..).zip(instances) {
         let (atoms, mut lits) = (&mut solver.atoms, Vec::new());
         values.push(Vec::from_iter(terms.iter().map(|term| atoms.bank.add_term(term))));
@@ -24,9 +25,12 @@ fn refute(set: &ClauseSet, instances: &[Instance]) -> Option<Refutation> {
         }
         solver.add_premise(&mut lits, tag);
     }
-    while solver.solve(Budget::UNLIMITED) == Answer::Sat {
-        let lits = solver.implicant();
-        solver.add_broken_laws(&Closure::new(&solver.atoms, &lits), &lits).then_some(())?;
+    loop {
+        match solver.solve(Budget { conflicts: 64, ..Budget::UNLIMITED }, 0) {
+            Outcome::Refuted => break,
+            Outcome::Model(_) => return None,
+            Outcome::Paused => {}
+        }
     }
     let mut log = Log::new(set);
     let premise = |tag: u32| (ClauseId(instances[tag as usize].0), &values[tag as usize][..]);

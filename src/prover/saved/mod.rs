@@ -3,11 +3,14 @@
 #[cfg(test)]
 mod tests;
 
-use super::model::explain;
-use crate::check::{Failure, check, check_model, is_expansion};
+use super::model::{explain, oracle};
+use crate::check::{Failure, check, check_encoding, check_model, is_expansion};
 use crate::logic::stack::with_room;
 use crate::logic::{Cancel, Formula, Problem, Status};
-use crate::syntax::{InputError, Saved, SavedProof, read_saved};
+use crate::syntax::{InputError, Saved, SavedProof, first_block, read_saved, stated_encoding};
+
+/// For each quantified formula of a model that cannot be evaluated.
+const ORACLE_STEPS: u64 = 1_000_000;
 
 /// Why a saved proof or model is not accepted.
 #[derive(Debug, thiserror::Error)]
@@ -34,6 +37,20 @@ pub enum Rejection {
 
 /// What `saved`, the contents of a file called `name`, establishes about the problem.
 pub fn check_saved(problem: &Problem, name: &str, saved: &[u8]) -> Result<Status, Rejection> {
+    let Some(source) = &problem.source else { return check_first_order(problem, name, saved) };
+    let block = first_block(saved);
+    with_room(|| {
+        let stated = stated_encoding(source, name, block.as_bytes())?;
+        let encoded = stated.as_ref().unwrap_or(problem);
+        check_encoding(encoded).map_err(|(name, reason)| Rejection::BadStep {
+            name: name.replace(char::is_control, " "),
+            reason: reason.into(),
+        })?;
+        check_first_order(encoded, name, block.as_bytes())
+    })
+}
+
+fn check_first_order(problem: &Problem, name: &str, saved: &[u8]) -> Result<Status, Rejection> {
     with_room(|| {
         let may_state =
             |input: &Formula, leaf: &Formula| is_expansion(input, leaf, &problem.signature);
@@ -42,8 +59,14 @@ pub fn check_saved(problem: &Problem, name: &str, saved: &[u8]) -> Result<Status
                 check_proof(problem, proof).map(|()| problem.status_if_refuted())
             }
             Saved::Model(model) => {
-                check_model(problem, model.map_err(Rejection::BadModel)?, &Cancel::default())
-                    .map_err(|failure| Rejection::BadModel(explain(problem, &failure)))?;
+                let cancel = &Cancel::default();
+                check_model(
+                    problem,
+                    model.map_err(Rejection::BadModel)?,
+                    &|it| oracle(it, ORACLE_STEPS, cancel),
+                    cancel,
+                )
+                .map_err(|failure| Rejection::BadModel(explain(problem, &failure)))?;
                 Ok(problem.status_if_satisfied())
             }
         }

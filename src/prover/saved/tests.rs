@@ -273,3 +273,33 @@ fn a_chain_uses_one_instance_of_each_parent() {
         assert_steps(text, &(leaves.to_owned() + &step), why);
     }
 }
+
+#[test]
+fn a_lemma_of_arithmetic_holds_only_if_it_is_true() {
+    let text = "tff(t,type,i:$int). tff(t,type,j:$int). tff(t,type,x:$real). tff(t,type,y:$real).";
+    let (no_sum, no_clash) = (Some("no contradiction"), Some("do not clash"));
+    for (clause, weights, why) in [
+        ("~ $less(i,j) | $lesseq($sum(i,1),j)", "", None),
+        ("~ $less(x,y) | $lesseq($sum(x,1.0),y)", "", no_clash),
+        ("x = y | $less(x,y) | $greater(x,y)", "", None),
+        ("$less(x,y) | $less(y,x)", "", no_clash),
+        ("$product(2,i) != 1", "", None),
+        ("$product(2.0,x) != 1.0", "", no_clash),
+        ("$product($sum(i,j),j) = $sum($product(j,j),$product(j,i))", "", None),
+        ("$product($quotient(x,y),y) = x", "", no_clash),
+        ("$quotient(x,0.0) = 0.0", "", no_clash),
+        ("$to_real($to_int(x)) = x", "", no_clash),
+        ("$to_real($to_rat(x)) = x", "", no_clash),
+        ("$less(x,0.0) | $less(y,0.0) | $lesseq(0.0,$sum(x,$product(2.0,y)))", "1,2,1", None),
+        ("$less(x,0.0) | $less(y,0.0) | $lesseq(0.0,$sum(x,$product(2.0,y)))", "1,1,1", no_sum),
+        ("$less(x,0.0) | $less(y,0.0) | $less(0.0,$sum(x,y))", "1,1,1", no_sum),
+        ("$less(x,0.0) | $less(x,1.0)", "-1,1", Some("positive")),
+        ("$less(x,0.0) | $lesseq(x,1.0)", "0,0", Some("positive")),
+        ("x = y | $less(x,y)", "1,1", Some("equation")),
+        ("$less(x,0.0) | p", "", Some("compares no numbers")),
+    ] {
+        let lemma =
+            format!("tff(last,axiom,{clause},introduced(tautology,[farkas([{weights}])],[])).");
+        assert_steps(text, &lemma, why);
+    }
+}

@@ -1,10 +1,12 @@
-//! A finite model as one TPTP formula of the role `interpretation`.
+//! A model as one TPTP formula of the role `interpretation`.
 
 use std::fmt::{self, Display, Formatter};
 
 use super::vocabulary::Vocabulary;
+use crate::logic::stack::descend;
 use crate::logic::{
-    Element, FreshNames, Interpretation, Meaning, Signature, Sort, Symbol, Table, cells, tuples,
+    Element, FreshNames, Interpretation, Meaning, Origin, Signature, Sort, SortKind, Symbol, Table,
+    Value, cells, tuples,
 };
 
 /// A table with more cells, most of which have the default, lists only the others.
@@ -74,6 +76,9 @@ impl<'a> Printer<'a> {
             writeln!(out, "{joint} {line}")?;
             joint = "    &";
         }
+        if joint == "    (" {
+            writeln!(out, "{joint} $true")?;
+        }
         out.write_str("    )).\n")
     }
 
@@ -93,46 +98,90 @@ impl<'a> Printer<'a> {
             (&self.model.tables[symbol.index()], self.model.shape(self.signature, symbol));
         let entry = |row: &[Element]| self.entry(symbol, &self.row(symbol, row), table.value(row));
         match self.signature.meaning(symbol) {
-            Meaning::Distinct => return Vec::new(),
+            Meaning::Distinct | Meaning::Numeral | Meaning::Read | Meaning::Store { .. } => {
+                return Vec::new();
+            }
+            // Only a division by zero is open, and it is listed only where the model needs it.
+            Meaning::Operator(_) => return rows.keys().map(|row| entry(row)).collect(),
+            Meaning::Constructor
+                if self.signature[symbol].result.is_some_and(|it| !self.model.is_finite(it)) =>
+            {
+                return Vec::new();
+            }
+            Meaning::Tester { .. } if shape == [0] => return Vec::new(),
+            _ if self.signature[symbol].origin != Origin::Input => return Vec::new(),
             Meaning::DistinctObject if !self.signature.is_typed() => return Vec::new(),
-            _ if cells(&shape) <= MAX_CELLS.max(2 * rows.len() as u64) => {
+            _ if (1..=MAX_CELLS.max(2 * rows.len() as u64)).contains(&cells(&shape)) => {
                 let entries: Vec<_> = tuples(&shape).map(|row| entry(&row)).collect();
                 let width = shape.last().map_or(1, |&size| size as usize);
                 return entries.chunks(width).map(|line| line.join(" & ")).collect();
             }
             _ => {}
         }
-        let mut listed: Vec<_> = rows.keys().collect();
+        let mut listed: Vec<_> = rows.keys().map(|row| &**row).collect();
         listed.sort_unstable();
         let variables: Vec<_> = (0..shape.len()).map(|index| format!("X{index}")).collect();
-        let is_row = |row: &&Box<[Element]>| {
+        let is_row = |row: &&[Element]| {
             let pairs = variables.iter().zip(self.row(symbol, row));
             format!("({})", Vec::from_iter(pairs.map(|(x, it)| format!("{x} = {it}"))).join(" & "))
         };
         let mut cases: Vec<_> = listed.iter().map(is_row).collect();
-        cases.push(self.entry(symbol, &Vec::from_iter(variables.iter().map(|it| &**it)), *default));
+        cases.push(self.entry(symbol, &variables, *default));
         let binders = self.signature[symbol].arguments.iter().enumerate();
         let binders: Vec<_> = binders.map(|(index, &sort)| self.binder(index, sort)).collect();
         let rest = format!("! [{}] : ({})", binders.join(","), cases.join(" | "));
-        listed.into_iter().map(|row| entry(row)).chain([rest]).collect()
+        listed.into_iter().map(entry).chain([rest]).collect()
     }
 
-    fn row(&self, symbol: Symbol, row: &[Element]) -> Vec<&str> {
+    fn row(&self, symbol: Symbol, row: &[Element]) -> Vec<String> {
         let pairs = self.signature[symbol].arguments.iter().zip(row);
-        pairs.map(|(sort, &element)| &*self.names[sort.index()][element as usize]).collect()
+        pairs.map(|(&sort, &element)| self.name(sort, element)).collect()
     }
 
-    fn entry(&self, symbol: Symbol, arguments: &[&str], value: Element) -> String {
+    fn entry(&self, symbol: Symbol, arguments: &[String], value: Element) -> String {
         let declared = &self.signature[symbol];
         let cell = match arguments {
             [] => declared.name.clone(),
             _ => format!("{}({})", declared.name, arguments.join(",")),
         };
         match declared.result {
-            Some(sort) => format!("{cell} = {}", self.names[sort.index()][value as usize]),
+            Some(sort) => format!("{cell} = {}", self.name(sort, value)),
             None if value == 1 => cell,
             None => format!("~ {cell}"),
         }
+    }
+
+    fn name(&self, sort: Sort, element: Element) -> String {
+        if self.model.is_finite(sort) {
+            return self.names[sort.index()][element as usize].clone();
+        }
+        descend(|| match (&self.model.values[element as usize], self.signature.sort_kind(sort)) {
+            (Value::Number(number), SortKind::Numbers(numbers)) => {
+                numbers.literal(number).unwrap_or_else(|| {
+                    format!(
+                        "$quotient({}.0,{}.0)",
+                        number * &number.denominator(),
+                        number.denominator()
+                    )
+                })
+            }
+            (Value::Constructed(head, fields), _) if fields.is_empty() => {
+                self.signature[*head].name.clone()
+            }
+            (Value::Constructed(head, fields), _) => {
+                format!("{}({})", self.signature[*head].name, self.row(*head, fields).join(","))
+            }
+            // TPTP has no arrays, so these names are a system's own.
+            (Value::Array { default, entries, .. }, SortKind::Array { index, element }) => {
+                let store = |array, (&at, &it)| {
+                    format!("$$store({array},{},{})", self.name(index, at), self.name(element, it))
+                };
+                entries
+                    .iter()
+                    .fold(format!("$$constantly({})", self.name(element, *default)), store)
+            }
+            _ => unreachable!("the values of a model are well sorted"),
+        })
     }
 
     fn binder(&self, index: usize, sort: Sort) -> String {

@@ -2,15 +2,15 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use fnv::FnvHashSet;
+use fnv::{FnvHashMap, FnvHashSet};
 
 use super::Print;
 use super::clauses::open_clause;
 use super::vocabulary::Vocabulary;
 use crate::logic::stack::with_room;
 use crate::logic::{
-    Derivation, FreshNames, Inference, Meaning, Problem, Role, Signature, Statement, Step,
-    Substitution, Symbol, Term, Variable, Wording,
+    Abbreviation, Derivation, Formula, FreshNames, Inference, Meaning, Problem, Role, Signature,
+    Statement, Step, Substitution, Symbol, Term, Variable, Wording,
 };
 use crate::syntax::labels;
 use crate::syntax::read::{canonical, on_one_line};
@@ -22,6 +22,7 @@ pub struct Listing {
     leaves: Vec<Leaf>,
     /// Avoids the names of all the problem's formulas, since other checkers look leaves up by name.
     names: FreshNames,
+    abbreviations: Vec<Abbreviation>,
 }
 
 #[derive(Clone, Debug)]
@@ -37,12 +38,13 @@ impl Listing {
         let leaves = derivation.steps.iter().map_while(|step| {
             let Inference::Input(index) = step.inference else { return None };
             let input = &problem.formulas[index];
-            let variables = input.wording.variables.split(' ').map(String::from).collect();
+            let variables =
+                input.wording.variables.split_terminator(' ').map(String::from).collect();
             let (name, wording) = (input.name.clone(), input.wording.clone());
             Some(Leaf { name, role: input.role, wording, variables })
         });
         let names = FreshNames::avoiding("s", problem.formulas.iter().map(|input| &*input.name));
-        Self { leaves: leaves.collect(), names }
+        Self { leaves: leaves.collect(), names, abbreviations: problem.abbreviations.clone() }
     }
 
     pub fn uses_conjecture(&self) -> bool {
@@ -67,6 +69,7 @@ impl Listing {
 
 struct Printer<'a, 'o, 'f> {
     leaves: &'a [Leaf],
+    abbreviations: &'a [Abbreviation],
     signature: &'a Signature,
     steps: &'a [Step],
     fresh: FreshNames,
@@ -78,19 +81,64 @@ struct Printer<'a, 'o, 'f> {
 impl<'a, 'o, 'f> Printer<'a, 'o, 'f> {
     fn new(listing: &'a Listing, derivation: &'a Derivation, out: &'o mut Formatter<'f>) -> Self {
         let (Derivation { signature, steps }, fresh) = (derivation, listing.names.clone());
-        Self { leaves: &listing.leaves, signature, steps, fresh, names: Vec::new(), out }
+        let Listing { leaves, abbreviations, .. } = listing;
+        Self { leaves, abbreviations, signature, steps, fresh, names: Vec::new(), out }
     }
 
     fn all(mut self) -> fmt::Result {
+        let mut vocabulary = self.vocabulary(self.steps);
+        let definitions = self.definitions(&mut vocabulary);
         if self.signature.is_typed() {
-            self.vocabulary(self.steps).declare(false, &mut self.fresh, self.out)?;
+            vocabulary.declare(false, &mut self.fresh, self.out)?;
         }
         self.leaves(labels::leaf_role)?;
-        self.steps[self.leaves.len()..].iter().try_for_each(|step| self.step(step))
+        let defined = self.define(definitions)?;
+        for step in &self.steps[self.leaves.len()..] {
+            match (&step.inference, &step.statement) {
+                (Inference::Axiom, Statement::Formula(it)) if defined.contains_key(it) => {
+                    self.names.push(defined[it].clone());
+                }
+                _ => self.step(step)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Of the abbreviations that the vocabulary has or leads to, in order. It gains their symbols.
+    fn definitions(&self, vocabulary: &mut Vocabulary) -> Vec<(Symbol, Formula)> {
+        let mut definitions = Vec::new();
+        for abbreviation in self.abbreviations.iter().rev() {
+            if vocabulary.symbols.contains(&abbreviation.symbol) {
+                let definition = abbreviation.definition();
+                vocabulary.add_formula(&definition);
+                definitions.push((abbreviation.symbol, definition));
+            }
+        }
+        definitions.reverse();
+        definitions
+    }
+
+    /// Gives the name of each one's line.
+    fn define(
+        &mut self,
+        definitions: Vec<(Symbol, Formula)>,
+    ) -> Result<FnvHashMap<Formula, String>, fmt::Error> {
+        let signature = self.signature;
+        let line = |(symbol, definition): (Symbol, Formula)| {
+            let (name, text) = (self.fresh.fresh(), definition.display(signature).to_string());
+            let new = format!("new_symbols({},[{}])", labels::ABBREVIATION, signature[symbol].name);
+            writeln!(
+                self.out,
+                "tff({name}, definition, {text}, introduced(definition,[{new}],[]))."
+            )?;
+            Ok((definition, name))
+        };
+        definitions.into_iter().map(line).collect()
     }
 
     fn core(mut self) -> fmt::Result {
-        let of_core = self.vocabulary(&self.steps[..self.leaves.len()]);
+        let mut of_core = self.vocabulary(&self.steps[..self.leaves.len()]);
+        let definitions = self.definitions(&mut of_core);
         let of_proof = self.vocabulary(self.steps);
         let objects: Vec<_> = of_proof.symbols.iter().filter(|&&it| self.is_object(it)).collect();
         let is_shown = |object: &&Symbol| of_core.symbols.contains(object);
@@ -101,6 +149,7 @@ impl<'a, 'o, 'f> Printer<'a, 'o, 'f> {
         let has_tff = self.leaves.iter().any(|leaf| leaf.wording.language.starts_with('t'));
         vocabulary.declare_with_meanings(has_tff, &mut self.fresh, self.out)?;
         self.leaves(|role| role)?;
+        self.define(definitions)?;
         for pair in unshown {
             let [left, right] = [0, 1].map(|side| &self.signature[*pair[side]].name);
             let (name, source) =
@@ -123,9 +172,14 @@ impl<'a, 'o, 'f> Printer<'a, 'o, 'f> {
     fn leaves(&mut self, printed_role: fn(Role) -> Role) -> fmt::Result {
         // A problem may repeat a name, but a derivation may not.
         let mut taken = FnvHashSet::default();
-        for Leaf { name, role, wording: Wording { file, language, text, .. }, .. } in self.leaves {
+        for (Leaf { name, role, wording, .. }, step) in self.leaves.iter().zip(self.steps) {
+            let Wording { file, language, text, .. } = wording;
             let own = if taken.insert(canonical(name)) { name.clone() } else { self.fresh.fresh() };
-            let (role, text) = (labels::role_name(printed_role(*role)), on_one_line(text));
+            let role = labels::role_name(printed_role(*role));
+            let text = match text.is_empty() {
+                true => step.statement.display(self.signature).to_string(),
+                false => on_one_line(text),
+            };
             // CoqHammer allows no space before the name. Sledgehammer knows no escapes, and starts
             // a comment at any `%`.
             let is_awkward = |c| !matches!(c, ' '..='~') || matches!(c, '\'' | '%' | '\\');
@@ -150,9 +204,19 @@ impl<'a, 'o, 'f> Printer<'a, 'o, 'f> {
         match step.inference {
             Inference::Axiom => {
                 let symbols = self.vocabulary(std::slice::from_ref(step)).symbols;
-                let are_objects = symbols.into_iter().all(|symbol| self.is_object(symbol));
-                let theory = if are_objects { "distinct_objects" } else { "datatypes" };
+                let theory = |&symbol: &Symbol| match signature.meaning(symbol) {
+                    Meaning::Free => None,
+                    Meaning::DistinctObject => Some("distinct_objects"),
+                    Meaning::Numeral | Meaning::Operator(_) => Some("arithmetic"),
+                    Meaning::Read | Meaning::Store { .. } => Some("arrays"),
+                    _ => Some("datatypes"),
+                };
+                let theory = symbols.iter().find_map(theory).unwrap_or("datatypes");
                 write!(self.out, ", introduced({rule},[{theory}],[])")?;
+            }
+            Inference::Arithmetic(ref weights) => {
+                let weights = Vec::from_iter(weights.iter().map(ToString::to_string)).join(",");
+                write!(self.out, ", introduced({rule},[farkas([{weights}])],[])")?;
             }
             Inference::Define(symbol) => {
                 let name = &signature[symbol].name;
@@ -204,7 +268,8 @@ impl<'a, 'o, 'f> Printer<'a, 'o, 'f> {
     }
 
     fn variable_name(&self, step: usize, variable: Variable) -> String {
-        let written = self.leaves.get(step).map(|leaf| &leaf.variables[variable.index as usize]);
+        let written =
+            self.leaves.get(step).and_then(|leaf| leaf.variables.get(variable.index as usize));
         written.cloned().unwrap_or_else(|| variable.to_string())
     }
 }

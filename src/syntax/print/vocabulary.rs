@@ -64,13 +64,17 @@ impl<'a> Vocabulary<'a> {
             SortKind::Codatatype if has_subroles => "-codatatype",
             _ => "",
         };
-        for &sort in self.sorts.iter().filter(|&&sort| sort != Sort::INDIVIDUAL) {
+        for &sort in self
+            .sorts
+            .iter()
+            .filter(|&&sort| sort != Sort::INDIVIDUAL && signature.numbers(sort).is_none())
+        {
             let (subrole, name) = (subrole(sort), signature.sort_name(sort));
             writeln!(out, "tff({}, type{subrole}, {name}: $tType).", names.fresh())?;
         }
         let declarations = self.symbols.iter().map(|&symbol| &signature[symbol]);
         let typed = declarations.filter(|it| {
-            it.meaning != Meaning::Distinct
+            !matches!(it.meaning, Meaning::Distinct | Meaning::Numeral | Meaning::Operator(_))
                 && it.arguments.iter().chain(&it.result).any(|&sort| sort != Sort::INDIVIDUAL)
         });
         let typed: FnvHashSet<_> = typed.map(|declaration| &declaration.name).collect();
@@ -97,7 +101,7 @@ impl<'a> Vocabulary<'a> {
         }
     }
 
-    fn add_formula(&mut self, formula: &Formula) {
+    pub fn add_formula(&mut self, formula: &Formula) {
         match formula {
             Formula::Atom(atom) => self.add_atom(atom),
             Formula::ForAll(variables, _) | Formula::Exists(variables, _) => {

@@ -21,13 +21,23 @@ impl InputError {
         self.status
     }
 
+    pub(super) fn with_hint(self, hint: &str) -> Self {
+        Self { message: format!("{}\n{hint}", self.message), ..self }
+    }
+
     /// A fault of a file as a whole.
-    pub(super) fn in_file(name: &str, cause: impl Display) -> Self {
+    pub(in crate::syntax) fn in_file(name: &str, cause: impl Display) -> Self {
         Self { status: Status::InputError, message: format!("{}: {cause}", printable(name)) }
     }
 
     /// A fault at a byte offset of `text`.
-    pub(super) fn at(status: Status, name: &str, text: &str, offset: usize, cause: &str) -> Self {
+    pub(in crate::syntax) fn at(
+        status: Status,
+        name: &str,
+        text: &str,
+        offset: usize,
+        cause: &str,
+    ) -> Self {
         let (before, after) = text.split_at(text.floor_char_boundary(offset));
         let line = 1 + before.matches(['\n', '\r']).count() - before.matches("\r\n").count();
         let left = before.rsplit(['\n', '\r']).next().unwrap_or_default();

@@ -17,9 +17,9 @@ mod text;
 mod tree;
 mod types;
 
-pub use error::InputError;
+pub use error::{InputError, abridged};
 pub use mask::on_one_line;
-pub use problem::{find_include, read_bytes, read_file, read_file_with};
+pub use problem::{find_include, load_file, read_bytes, read_file, read_file_with, too_large};
 pub use proof::{GeneralTerm, ProofLine, read_proof};
 pub use text::canonical;
 

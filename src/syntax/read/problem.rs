@@ -31,9 +31,12 @@ pub fn read_file_with(
     include_dirs: &[PathBuf],
     on_include: OnInclude,
 ) -> Result<Problem, InputError> {
-    let name = path.to_string_lossy();
-    let bytes = load(path, MAX_BYTES).map_err(|error| InputError::in_file(&name, error))?;
+    let (name, bytes) = (path.to_string_lossy(), load_file(path)?);
     read(&name, path.parent().unwrap_or(path), &bytes, include_dirs, on_include)
+}
+
+pub fn load_file(path: &Path) -> Result<Vec<u8>, InputError> {
+    load(path, MAX_BYTES).map_err(|error| InputError::in_file(&path.to_string_lossy(), error))
 }
 
 /// Reads a TPTP problem from memory, as if from a file `name` in the working directory.
@@ -69,11 +72,23 @@ fn read(
             includes_followed: 0,
             has_unknown_subrole: false,
         };
-        reader.file(name, directory, bytes)?;
-        let Reader { symbols, formulas, has_unknown_subrole, .. } = reader;
+        reader.file(name, directory, bytes).map_err(|error| hint_at_smtlib(error, bytes))?;
+        let Reader { mut symbols, formulas, has_unknown_subrole, .. } = reader;
         let is_approximate = has_unknown_subrole || has_unstated_meaning(&symbols);
-        Ok(Problem { signature: symbols.signature, formulas, is_approximate, has_unknown_subrole })
+        symbols.signature.complete();
+        let signature = symbols.signature;
+        Ok(Problem { signature, formulas, is_approximate, has_unknown_subrole, ..<_>::default() })
     })
+}
+
+fn hint_at_smtlib(error: InputError, bytes: &[u8]) -> InputError {
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    match text.trim_start().starts_with(['(', ';']) {
+        true => error.with_hint(
+            "this looks like SMT-LIB: use `--input smtlib`, or a name that ends in .smt2",
+        ),
+        false => error,
+    }
 }
 
 /// Numerals differ, unless they spell one number, and a system's symbols mean what it likes.
@@ -225,7 +240,7 @@ fn load(path: &Path, max_bytes: usize) -> io::Result<Vec<u8>> {
     if bytes.len() > max_bytes { Err(too_large()) } else { Ok(bytes) }
 }
 
-fn too_large() -> io::Error {
+pub fn too_large() -> io::Error {
     io::Error::other(format!("the input is larger than the limit of {} MiB", MAX_BYTES >> 20))
 }
 

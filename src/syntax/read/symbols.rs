@@ -23,7 +23,11 @@ impl Symbols {
         let sorts =
             signature.sorts().map(|sort| (signature.sort_name(sort).into(), sort)).collect();
         let mut by_name = HashTable::new();
-        signature.symbols().for_each(|symbol| enter(&mut by_name, symbol, &signature[symbol].name));
+        // Arithmetic is overloaded, so the signature finds its symbols by their meaning.
+        let named = signature.symbols().filter(|&it| {
+            !matches!(signature.meaning(it), Meaning::Numeral | Meaning::Operator(_))
+        });
+        named.for_each(|symbol| enter(&mut by_name, symbol, &signature[symbol].name));
         Self { signature, sorts, by_name, declared: FnvHashSet::default() }
     }
 

@@ -8,7 +8,7 @@ use super::symbols::Symbols;
 use super::text::{Text, canonical};
 use super::tree::word;
 use crate::logic::Status;
-use crate::logic::{Meaning, Signature, Sort, SortKind, Symbol};
+use crate::logic::{Meaning, Numbers, Signature, Sort, SortKind, Symbol};
 
 const POLYMORPHISM: &str = "polymorphism (TF1)";
 
@@ -21,7 +21,8 @@ pub enum Declared {
 impl Declared {
     /// Gives it the meaning of its declaration's subrole, and returns whether that has a known one.
     pub fn interpret(self, subrole: &str, signature: &mut Signature) -> bool {
-        let is_datatype = |sort| signature.sort_kind(sort) != SortKind::Free;
+        let is_datatype =
+            |sort| matches!(signature.sort_kind(sort), SortKind::Datatype | SortKind::Codatatype);
         match (self, subrole) {
             (Self::Sort(sort), "datatype") => signature.set_sort_kind(sort, SortKind::Datatype),
             (Self::Sort(sort), "codatatype") => signature.set_sort_kind(sort, SortKind::Codatatype),
@@ -80,7 +81,7 @@ pub fn declare(
 }
 
 /// The sort of a variable, an argument or a function's result.
-pub fn sort(text: &Text, atomic: &AtomicType, symbols: &Symbols) -> Result<Sort, InputError> {
+pub fn sort(text: &Text, atomic: &AtomicType, symbols: &mut Symbols) -> Result<Sort, InputError> {
     let token = head(text, atomic);
     if matches!(atomic, AtomicType::Variable(_) | AtomicType::Function(..)) {
         return Err(text.unsupported(token, POLYMORPHISM));
@@ -89,8 +90,8 @@ pub fn sort(text: &Text, atomic: &AtomicType, symbols: &Symbols) -> Result<Sort,
         "$iType" => Ok(Sort::INDIVIDUAL),
         "$tType" => Err(text.unsupported(token, POLYMORPHISM)),
         "$o" | "$oType" => Err(text.unsupported(token, "a Boolean variable or argument (TXF)")),
-        "$int" | "$rat" | "$real" => {
-            Err(text.unsupported(token, format!("arithmetic (`{token}`)")))
+        _ if let Some(numbers) = Numbers::ALL.into_iter().find(|it| it.name() == token) => {
+            Ok(symbols.signature.number_sort(numbers))
         }
         _ => symbols.sort(canonical(token)).ok_or_else(|| {
             if token.starts_with('$') {
@@ -104,7 +105,7 @@ pub fn sort(text: &Text, atomic: &AtomicType, symbols: &Symbols) -> Result<Sort,
 fn argument_sorts(
     text: &Text,
     domain: &UnitaryType,
-    symbols: &Symbols,
+    symbols: &mut Symbols,
     sorts: &mut Vec<Sort>,
 ) -> Result<(), InputError> {
     match domain {

@@ -1,8 +1,10 @@
 //! Proofs and models that were saved as text.
 
+mod encoding;
 mod model;
 mod proof;
 
+pub use encoding::{first_block, stated_encoding};
 pub use proof::SavedProof;
 
 use super::read::{InputError, read_proof};

@@ -2,9 +2,10 @@
 
 use fnv::{FnvHashMap, FnvHashSet};
 
+use crate::logic::stack::descend;
 use crate::logic::{
-    Atom, Element, Formula, Interpretation, Meaning, Problem, Signature, Sort, Symbol, Term,
-    Variable, cells,
+    Atom, Element, Formula, Interpretation, Meaning, Operator, Origin, Problem, Signature, Sort,
+    Symbol, Term, Value, Variable, cells,
 };
 use crate::syntax::Print;
 
@@ -21,11 +22,16 @@ pub fn read(
     while let Some(formula) = pending.pop() {
         match formula {
             Formula::And(operands) => pending.extend(operands.iter().rev()),
+            Formula::Constant(true) => {}
             _ => conjuncts.push(formula),
         }
     }
     let (elements, exceptions, is_distinct) = Default::default();
     let mut model = Interpretation::trivial(signature);
+    if problem.signature.has_theories() {
+        model = Interpretation::with_values(signature).ok_or("a datatype has no values")?;
+    }
+    let listed: Vec<_> = problem.signature.sorts().filter(|&it| model.is_finite(it)).collect();
     model.sizes.fill(0);
     let mut reader = Reader { signature, model, elements, exceptions, is_distinct };
     conjuncts.retain(|conjunct| reader.domain(conjunct).is_none());
@@ -39,7 +45,7 @@ pub fn read(
         reader.model.sizes[Sort::INDIVIDUAL.index()] = 1;
         reader.is_distinct.insert(Sort::INDIVIDUAL);
     }
-    problem.signature.sorts().try_for_each(|sort| reader.require_domain(sort))?;
+    listed.into_iter().try_for_each(|sort| reader.require_domain(sort))?;
     problem.signature.symbols().try_for_each(|symbol| reader.require_total(symbol))?;
     Ok(reader.model)
 }
@@ -113,7 +119,7 @@ impl Reader<'_> {
     }
 
     /// A symbol, its arguments and its value.
-    fn cell<'f>(&self, formula: &'f Formula) -> Option<(Symbol, &'f [Term], Element)> {
+    fn cell<'f>(&mut self, formula: &'f Formula) -> Option<(Symbol, &'f [Term], Element)> {
         match formula.as_clause()?[..] {
             [(sign, Atom::Predicate(head, arguments))] => Some((*head, arguments, sign.into())),
             [(true, Atom::Equality(sides))] => match &**sides {
@@ -126,8 +132,29 @@ impl Reader<'_> {
         }
     }
 
-    fn element(&self, term: &Term) -> Option<Element> {
-        self.elements.get(&constant(term)?).copied()
+    fn element(&mut self, term: &Term) -> Option<Element> {
+        let Term::Application(head, arguments) = term else { return None };
+        if let Some(&element) = self.elements.get(head) {
+            return Some(element);
+        }
+        let parts: Row =
+            descend(|| arguments.iter().map(|it| self.element(it)).collect::<Option<_>>())?;
+        let value = match self.signature.meaning(*head) {
+            Meaning::Numeral => Value::Number(self.signature.value(*head)?.clone()),
+            Meaning::Constructor if !self.model.is_finite(term.sort(self.signature)) => {
+                Value::Constructed(*head, parts)
+            }
+            Meaning::Operator(Operator::Quotient) => {
+                match [0, 1].map(|at| &self.model.values[parts[at] as usize]) {
+                    [Value::Number(x), Value::Number(y)] => {
+                        Value::Number(Operator::Quotient.apply(x, y)?)
+                    }
+                    _ => return None,
+                }
+            }
+            _ => return None,
+        };
+        Some(self.model.add_value(value))
     }
 
     fn require_domain(&self, sort: Sort) -> Parsed<()> {
@@ -146,10 +173,16 @@ impl Reader<'_> {
                         .iter()
                         .all(|(row, &it)| it == table.default || listed.contains(row))
             }
-            None => table.rows.len() as u64 == cells(&self.model.shape(self.signature, symbol)),
+            None => {
+                table.rows.len() as u64 == cells(&self.model.shape(self.signature, symbol))
+                    && !table.rows.is_empty()
+            }
         };
         let name = &self.signature[symbol].name;
-        (is_total || self.signature.meaning(symbol) == Meaning::Distinct)
+        // The checker needs no table of an interpreted symbol, or finds fault with it.
+        let is_free =
+            matches!(self.signature.meaning(symbol), Meaning::Free | Meaning::DistinctObject);
+        (is_total || !is_free || self.signature[symbol].origin != Origin::Input)
             .then_some(())
             .ok_or_else(|| format!("it does not give `{name}` exactly one value everywhere"))
     }

@@ -2,9 +2,10 @@
 
 use fnv::FnvHashMap;
 
+use super::encoding::introduces_abbreviation;
 use crate::logic::{
-    Atom, Derivation, Formula, Inference, Literal, Problem, Role, Signature, Sort, Statement, Step,
-    Substitution, Symbol, Term, Transformation, Variable,
+    Atom, Derivation, Formula, Inference, Literal, Number, Numbers, Operator, Problem, Role,
+    Signature, Sort, Statement, Step, Substitution, Symbol, Term, Transformation, Variable,
 };
 use crate::syntax::labels;
 use crate::syntax::read::{GeneralTerm, ProofLine, canonical};
@@ -22,10 +23,14 @@ pub struct SavedProof {
 
 pub fn read(
     problem: &Problem,
-    signature: Signature,
+    mut signature: Signature,
     lines: Vec<ProofLine>,
     may_state: &dyn Fn(&Formula, &Formula) -> bool,
 ) -> SavedProof {
+    lines
+        .iter()
+        .filter_map(|line| line.source.as_ref())
+        .for_each(|it| declare_arithmetic(it, false, &mut signature));
     let (mut reader, mut steps) = (Reader::new(problem, &signature, &lines, may_state), Vec::new());
     let fault = (0..lines.len()).find_map(|at| reader.step(at).map(|it| steps.push(it)).err());
     let names = lines.into_iter().map(|line| line.name).collect();
@@ -93,13 +98,16 @@ impl<'a> Reader<'a> {
         }
         let role = match inference {
             Inference::Input(index) => self.problem.formulas[index].role,
+            Inference::Axiom if line.role == Role::Premise("definition") => line.role,
             _ => labels::role(&inference),
         };
         if labels::leaf_role(line.role) != labels::leaf_role(role) {
             return Err("its role does not match its source");
         }
         let statement = match inference {
-            Inference::Transform(Transformation::Clausify) | Inference::Chain(_) => {
+            Inference::Transform(Transformation::Clausify)
+            | Inference::Chain(_)
+            | Inference::Arithmetic(_) => {
                 let literals = line.formula.as_clause().ok_or("it is not a clause")?.into_iter();
                 let literal =
                     |(positive, atom): (_, &Atom)| Literal { positive, atom: atom.clone() };
@@ -117,11 +125,19 @@ impl<'a> Reader<'a> {
             Some(("introduced", [kind, List(details), List(parents)])) if parents.is_empty() => {
                 match (word(kind)?, &details[..]) {
                     ("tautology", []) => Inference::Chain(Vec::new()),
-                    ("tautology", [theory])
-                        if matches!(word(theory)?, "distinct_objects" | "datatypes") =>
-                    {
-                        Inference::Axiom
-                    }
+                    ("tautology", [theory]) => match application(theory) {
+                        Some(("distinct_objects" | "datatypes" | "arithmetic" | "arrays", [])) => {
+                            Inference::Axiom
+                        }
+                        Some(("farkas", [List(weights)])) => {
+                            let weight = |it| Number::parse(word(it)?).ok_or(UNKNOWN_SOURCE);
+                            Inference::Arithmetic(
+                                weights.iter().map(weight).collect::<Parsed<_>>()?,
+                            )
+                        }
+                        _ => return Err(UNKNOWN_SOURCE),
+                    },
+                    ("definition", [new]) if introduces_abbreviation(new) => Inference::Axiom,
                     ("definition", [new]) => match self.declared("definition", new)?[..] {
                         [symbol] => Inference::Define(symbol),
                         _ => return Err(UNKNOWN_SOURCE),
@@ -228,7 +244,7 @@ impl<'a> Reader<'a> {
             _ => application(term).unwrap_or_default(),
         };
         // Any value will do for a function that no formula has.
-        let Some(&head) = self.functions.get(&(name, arguments.len())) else {
+        let Some(head) = self.function(name, arguments, sort, scope) else {
             return named_variable(name, sort, first, scope);
         };
         let pairs = arguments.iter().zip(&self.signature[head].arguments);
@@ -236,6 +252,44 @@ impl<'a> Reader<'a> {
             head,
             pairs.map(|(it, &sort)| self.term(it, sort, first, scope)).collect(),
         )
+    }
+
+    /// An operator is known by its operands' sort, which is `result` unless they show another.
+    fn function(
+        &self,
+        name: &str,
+        arguments: &[GeneralTerm],
+        result: Sort,
+        scope: &Scope,
+    ) -> Option<Symbol> {
+        let Some(operator) = Operator::named(name).filter(|it| it.arity() == arguments.len())
+        else {
+            let numeral =
+                || self.signature.find_numeral(Numbers::of_literal(name), Number::parse(name)?);
+            return self.functions.get(&(name, arguments.len())).copied().or_else(numeral);
+        };
+        let is_converted = matches!(operator, Operator::Convert(_) | Operator::Quotient);
+        let shown =
+            arguments.iter().filter(|_| is_converted).find_map(|it| self.sort(it, result, scope));
+        self.signature.find_operator(operator, self.signature.numbers(shown.unwrap_or(result))?)
+    }
+
+    fn sort(&self, term: &GeneralTerm, guess: Sort, scope: &Scope) -> Option<Sort> {
+        match term {
+            GeneralTerm::Variable(name) => {
+                self.signature.sorts().find(|&it| scope.contains_key(&(name, it)))
+            }
+            GeneralTerm::Application(name, arguments) => match Operator::named(name) {
+                Some(Operator::Convert(numbers)) => {
+                    self.signature.sorts().find(|&it| self.signature.numbers(it) == Some(numbers))
+                }
+                Some(Operator::Quotient) | None => {
+                    self.signature[self.function(name, arguments, guess, scope)?].result
+                }
+                Some(_) => arguments.iter().find_map(|it| self.sort(it, guess, scope)),
+            },
+            GeneralTerm::List(_) => None,
+        }
     }
 
     /// Reads `skolemize(Y,symbol(X..))` for each of the symbols.
@@ -278,6 +332,23 @@ impl<'a> Reader<'a> {
             _ => Err(UNKNOWN_SOURCE),
         }
     }
+}
+
+/// Adds the numerals and operators of bindings, which need occur in no formula.
+fn declare_arithmetic(term: &GeneralTerm, is_value: bool, signature: &mut Signature) {
+    let (name, arguments) = match term {
+        GeneralTerm::List(items) => ("", &items[..]),
+        _ => application(term).unwrap_or_default(),
+    };
+    if is_value && signature.has_arithmetic() {
+        Number::parse(name)
+            .into_iter()
+            .for_each(|it| _ = signature.numeral(Numbers::of_literal(name), it));
+        for numbers in Vec::from_iter(signature.sorts().filter_map(|it| signature.numbers(it))) {
+            Operator::named(name).into_iter().for_each(|it| _ = signature.operator(it, numbers));
+        }
+    }
+    arguments.iter().for_each(|it| declare_arithmetic(it, is_value || name == "$fot", signature));
 }
 
 /// A variable that the line lacks gets an index of its own, from `first` up.

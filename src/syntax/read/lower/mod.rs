@@ -149,8 +149,8 @@ impl<'a> Lowering<'a, '_> {
             ("$false", []) => Ok(Formula::Constant(false)),
             ("$distinct", [_, ..]) => self.distinct(arguments),
             _ => {
-                let predicate = self.symbol(head, arguments.len(), true)?;
-                Ok(Formula::Atom(Atom::Predicate(predicate, self.arguments(predicate, arguments)?)))
+                let (predicate, terms) = self.application(head, arguments, true)?;
+                Ok(Formula::Atom(Atom::Predicate(predicate, terms)))
             }
         }
     }

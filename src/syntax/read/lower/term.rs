@@ -4,15 +4,11 @@ use tptp::tfx;
 
 use super::{Lowered, Lowering};
 use crate::logic::Status;
-use crate::logic::{Sort, Symbol, Term, Variable};
+use crate::logic::{MAX_EXPONENT, Number, Numbers, Operator, Sort, Symbol, Term, Variable};
 use crate::syntax::InputError;
 use crate::syntax::read::statement::Dialect;
 use crate::syntax::read::text::canonical;
 use crate::syntax::read::tree::Node;
-
-const ARITHMETIC: &str = "$less $lesseq $greater $greatereq $is_int $is_rat $uminus $sum \
-    $difference $product $quotient $quotient_e $quotient_t $quotient_f $remainder_e $remainder_t \
-    $remainder_f $floor $ceiling $truncate $round $abs $to_int $to_rat $to_real";
 
 impl<'a> Lowering<'a, '_> {
     pub(super) fn comparable_term(&mut self, node: Node, other: &Term) -> Lowered<Term> {
@@ -22,11 +18,56 @@ impl<'a> Lowering<'a, '_> {
         Ok(term)
     }
 
-    pub(super) fn arguments(
+    pub(super) fn application(
         &mut self,
-        head: Symbol,
+        head: &str,
         arguments: &[tfx::Term],
-    ) -> Lowered<Box<[Term]>> {
+        is_predicate: bool,
+    ) -> Lowered<(Symbol, Box<[Term]>)> {
+        let Some(operator) = Operator::named(head) else {
+            let symbol = self.symbol(head, arguments.len(), is_predicate)?;
+            return Ok((symbol, self.arguments(symbol, arguments)?));
+        };
+        if self.dialect != Dialect::Typed && !self.symbols.signature.has_arithmetic() {
+            return Err(self
+                .text
+                .unsupported(head, format!("arithmetic (`{head}`) outside `tff`")));
+        } else if (operator.is_predicate(), operator.arity()) != (is_predicate, arguments.len()) {
+            let kind = if operator.is_predicate() { "predicate" } else { "function" };
+            let cause = format!("`{head}` is a {kind} of arity {}", operator.arity());
+            return Err(self.text.error(Status::TypeError, head, cause));
+        }
+        let mut terms = vec![self.term((&arguments[0]).into())?];
+        let sort = terms[0].sort(&self.symbols.signature);
+        let Some(numbers) = self.symbols.signature.numbers(sort) else {
+            let cause = format!(
+                "this term has type `{}`, but `{head}` takes numbers",
+                self.symbols.signature.sort_name(sort)
+            );
+            return Err(self.error(Status::TypeError, (&arguments[0]).into(), &cause));
+        };
+        for argument in arguments[1..].iter().map(Node::from) {
+            terms.push(self.term(argument)?);
+            self.check_sort(argument, &terms[1], sort, || {
+                format!("the first argument of `{head}`")
+            })?;
+        }
+        Ok((self.symbols.signature.operator(operator, numbers), terms.into()))
+    }
+
+    fn number(&mut self, literal: &str) -> Lowered<Symbol> {
+        let too_large = || {
+            self.text.error(
+                Status::InputError,
+                literal,
+                format!("the exponent is past the limit of {MAX_EXPONENT}"),
+            )
+        };
+        let value = Number::parse(literal).ok_or_else(too_large)?;
+        Ok(self.symbols.signature.numeral(Numbers::of_literal(literal), value))
+    }
+
+    fn arguments(&mut self, head: Symbol, arguments: &[tfx::Term]) -> Lowered<Box<[Term]>> {
         let mut terms = Vec::with_capacity(arguments.len());
         for (index, argument) in arguments.iter().map(Node::from).enumerate() {
             let term = self.term(argument)?;
@@ -76,16 +117,16 @@ impl<'a> Lowering<'a, '_> {
             Node::Number(numeral) => {
                 // A numeral that untyped formulas have made a constant stays one.
                 let numeral = self.text.token(numeral);
-                if is_typed && self.symbols.find(numeral, 0, false).is_none() {
-                    return Err(self
-                        .text
-                        .unsupported(numeral, format!("arithmetic (`{numeral}`)")));
-                }
-                Ok(Term::Application(self.symbol(numeral, 0, false)?, Box::default()))
+                let is_number = (is_typed || self.symbols.signature.has_arithmetic())
+                    && self.symbols.find(numeral, 0, false).is_none();
+                let constant =
+                    if is_number { self.number(numeral)? } else { self.symbol(numeral, 0, false)? };
+                Ok(Term::Application(constant, Box::default()))
             }
             Node::Application(head, arguments) => {
-                let function = self.symbol(self.text.token(head), arguments.len(), false)?;
-                Ok(Term::Application(function, self.arguments(function, arguments)?))
+                let (function, terms) =
+                    self.application(self.text.token(head), arguments, false)?;
+                Ok(Term::Application(function, terms))
             }
             Node::Bracketed(inner) if is_typed => self.term(inner.into()),
             Node::Bracketed(_) => Err(self.error(
@@ -111,12 +152,7 @@ impl<'a> Lowering<'a, '_> {
         Ok(variable)
     }
 
-    pub(super) fn symbol(
-        &mut self,
-        token: &str,
-        arity: usize,
-        is_predicate: bool,
-    ) -> Lowered<Symbol> {
+    fn symbol(&mut self, token: &str, arity: usize, is_predicate: bool) -> Lowered<Symbol> {
         let name = canonical(token);
         if let Some(symbol) = self.symbols.find(name, arity, is_predicate) {
             return Ok(symbol);
@@ -144,7 +180,7 @@ fn defined_construct(name: &str) -> String {
     match name {
         "$true" | "$false" | "$distinct" => format!("this use of `{name}` (TXF)"),
         "$ite" | "$ite_f" | "$ite_t" | "$let" => format!("`{name}` (TXF)"),
-        _ if ARITHMETIC.split(' ').any(|word| word == name) => format!("arithmetic (`{name}`)"),
+        _ if Operator::named(name).is_some() => format!("this use of `{name}`"),
         _ => format!("the defined symbol `{name}`"),
     }
 }

@@ -50,7 +50,12 @@ fn mutated_input_is_read_or_refused_with_a_place() {
             }
             Err(error) => {
                 let lines = if error.to_string() == "t.p: the problem is empty" { 1 } else { 3 };
-                assert_eq!(error.to_string().lines().count(), lines, "seed {seed}: {error}");
+                let hints = error.to_string().matches("\nthis looks like SMT-LIB").count();
+                assert_eq!(
+                    error.to_string().lines().count(),
+                    lines + hints,
+                    "seed {seed}: {error}"
+                );
                 refused += 1;
             }
         }
