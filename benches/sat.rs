@@ -95,7 +95,7 @@ fn solve(file: &str, has_log: bool) -> Result<i32> {
         assert!(clauses().all(|it| it.iter().any(|&lit| solver.value(lit) == Some(true))));
         return Ok(SAT);
     }
-    let last = solver.proof().and_then(|mut steps| steps.pop());
+    let last = solver.proof().and_then(|mut proof| proof.steps.pop());
     assert_eq!(last.is_some_and(|step| step.lits.is_empty()), has_log);
     Ok(UNSAT)
 }

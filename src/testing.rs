@@ -55,15 +55,17 @@ pub fn verbatim_clauses(text: &str) -> ClauseSet {
 /// A strategy of any engine, with some of its parameters changed.
 pub fn strategy_text(rng: &mut Rng) -> String {
     const COMMON: &str = "sine=1:1 premises=all premises=4 naming=1 goal-naming=1 miniscope=off lemmas=1 \
-         eliminate=on eliminate=on";
+         eliminate=on eliminate=on unfold=on unfold=off";
     const ENGINES: [&str; 6] = [
         "lazy lambda=0.25 lambda=4 limited=on",
         "depth cuts=none cuts=none cuts=none cuts=none cuts=r cuts=ex cuts=rei",
         "ground cuts=none cuts=rex matching=0 matching=50 ranking=0:8:3",
-        "model eager=0 eager=20 size=2",
-        "saturate order=lpo precedence=unary weights=rarity split=off flatten=on join=on",
+        "model eager=0 eager=20 size=2 apart=on apart=on",
+        "saturate order=lpo precedence=unary weights=rarity split=off flatten=on join=on \
+         limited=on limited=on shared=on",
         "saturate select=maximal select=negative select=complex select=ranked select=best \
-         select=fewest precedence=common precedence=far weights=arity oldest=1 shortest=5",
+         select=fewest precedence=common precedence=far weights=arity oldest=1 shortest=5 \
+         limited=on",
     ];
     let mut own = ENGINES[rng.usize(..ENGINES.len())].split(' ');
     let engine = own.next();

@@ -8,7 +8,8 @@ use lazycop::{Guidance, Options, Outcome, Status};
 const SETTINGS: &str = "order=lpo precedence=common precedence=arity precedence=unary precedence=far \
     weights=rarity weights=arity select=ranked select=complex select=negative select=maximal \
     select=best select=fewest split=off unfold=off flatten=on join=on extensional=off eliminate=on \
-    naming=1 goal-naming=1 oldest=2 shortest=3 nearest=0 subterm=5";
+    naming=1 goal-naming=1 oldest=2 shortest=3 nearest=0 subterm=5 limited=on limited=on \
+    shared=on";
 
 fn theorems() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/strength")

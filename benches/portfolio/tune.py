@@ -82,7 +82,8 @@ def variations(rule: Rule) -> Iterator[tuple[str, Rule]]:
 
 
 def report(traces: Sequence[Trace], predictors: Sequence[str]) -> Iterator[str]:
-    pool = [it for it in (PORTFOLIO / "pool.txt").read_text().splitlines() if it[0] != "#"]
+    lines = (PORTFOLIO / "pool.txt").read_text().splitlines()
+    pool = [it.split()[1] for it in lines if it[0] != "#"]
     problems = {name: scored(traces, name) for name in {BUILT_IN, *predictors}}
     built_in = problems[BUILT_IN]
     sequential = Trial(built_in, lambda _: Listed((it, SEQUENTIAL_SLICE) for it in pool))

@@ -1,6 +1,6 @@
 //! The trusted checker: decides whether a derivation refutes a problem, one step at a time.
 //!
-//! It uses nothing but `logic`, so it shares no code with the clausifier or any engine. [`chain`]
+//! It uses nothing but `logic`, which holds the data and says what the theories mean. [`chain`]
 //! verifies the steps between clauses, and [`formulas`] those that lead to the first clauses.
 //! [`model`] decides whether an interpretation is a model.
 

@@ -1,24 +1,25 @@
-//! Logs a refutation of ground instances.
+//! Logs what the solver has derived from ground instances.
 
 use rustc_hash::FxHashMap;
 
 use super::log::{ClauseId, Instance, Log, Rule};
-use crate::sat::{Origin, Step};
+use crate::sat::{Origin, Proof, Step};
 use crate::smt::{Solver, Source, generalise_cycle};
-use crate::term::{Bank, Images, Literal, TermId};
+use crate::term::{Images, Literal, TermId};
 
 impl Log {
-    /// Records how `solver` derived the empty clause, in a log that is empty. `premise` gives the clause and the values, in
-    /// the solver's bank, that a tag stands for.
+    /// Records a proof by `solver`, and returns the numbers of its roots. `premise` gives the clause
+    /// and the values, in the solver's bank, that a tag stands for.
     pub fn record_ground<'a>(
         &mut self,
-        solver @ Solver { atoms, sat, .. }: &Solver,
+        solver @ Solver { atoms, .. }: &Solver,
+        proof: Proof,
         premise: impl Fn(u32) -> (ClauseId, &'a [TermId]),
-    ) -> ClauseId {
-        // The solver has added numerals.
-        self.bank = Bank::new(atoms.bank.signature().clone());
+    ) -> Vec<ClauseId> {
         let (mut images, mut steps) = (Images::default(), Vec::<Instance>::new());
-        for Step { lits, origin } in sat.proof().expect("the clauses have been refuted") {
+        let roots: Vec<_> =
+            proof.roots.iter().map(|&it| (it, proof.steps[it].lits.clone())).collect();
+        for Step { lits, origin } in proof.steps {
             let mut import = |term| self.bank.import(&atoms.bank, term, &mut images);
             let literal = |it: Literal| Literal { atom: import(it.atom), ..it };
             let literals = lits.iter().map(|&lit| atoms.literal(lit)).map(literal).collect();
@@ -44,7 +45,15 @@ impl Log {
                 }
             });
         }
-        self.record(Rule::Instance, Vec::new(), Vec::from_iter(steps.pop()))
+        let record = |(step, lits): (usize, Vec<_>)| {
+            let literal = |Literal { atom, positive }| Literal {
+                atom: self.bank.import(&atoms.bank, atom, &mut images),
+                positive,
+            };
+            let literals = lits.into_iter().map(|lit| atoms.literal(lit)).map(literal).collect();
+            self.record(Rule::Instance, literals, vec![steps[step].clone()])
+        };
+        roots.into_iter().map(record).collect()
     }
 
     fn record_law(&mut self, literals: Vec<Literal>) -> Instance {

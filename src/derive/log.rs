@@ -1,12 +1,13 @@
 //! The inference log: for each derived clause, its rule and the instances that it follows from.
 
 use std::collections::BTreeSet;
+use std::ptr;
 use std::sync::Arc;
 
 use fnv::FnvHashMap;
 
 use crate::logic::{self, ClauseSet, Term, Variable};
-use crate::term::{Bank, Literal, TermId};
+use crate::term::{Bank, Images, Literal, TermId};
 
 /// The problem's own clauses have the first numbers, and a clause's parents have lower ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -55,6 +56,13 @@ pub struct Log {
     first: usize,
     pub bank: Bank,
     records: Vec<Record>,
+}
+
+/// What the clauses of another log have become, and the terms of each of its banks.
+#[derive(Default)]
+pub struct Copies {
+    clauses: FnvHashMap<ClauseId, ClauseId>,
+    terms: FnvHashMap<*const Bank, Images>,
 }
 
 /// What an engine hands over.
@@ -127,6 +135,46 @@ impl Log {
         }
     }
 
+    /// The literals of a record, whose terms must be small.
+    pub fn spell(&self, id: ClauseId) -> Option<Vec<logic::Literal>> {
+        let (record, bank) = self.find(id)?;
+        Some(record.literals.iter().map(|&it| bank.spell_literal(it, |it| bank.tree(it))).collect())
+    }
+
+    /// Copies a derivation from another log of the same problem clauses. `copies` remembers what has
+    /// been copied from that log.
+    pub fn import(&mut self, from: &Self, last: ClauseId, copies: &mut Copies) -> ClauseId {
+        let Copies { clauses, terms } = copies;
+        for id in from.ancestors(last, |it| clauses.contains_key(&it)) {
+            let Some((Record { rule, literals, parents }, bank)) = from.find(id) else { continue };
+            let images = terms.entry(ptr::from_ref(bank)).or_default();
+            let mut import = |term| self.bank.import(bank, term, images);
+            let literals =
+                literals.iter().map(|it| Literal { atom: import(it.atom), ..*it }).collect();
+            let parent = |Instance { clause, values }: &Instance| Instance {
+                clause: *clauses.get(clause).unwrap_or(clause),
+                values: values.iter().map(|&it| import(it)).collect(),
+            };
+            let parents = parents.iter().map(parent).collect();
+            clauses.insert(id, self.record(rule.clone(), literals, parents));
+        }
+        *clauses.get(&last).unwrap_or(&last)
+    }
+
+    /// A clause and all that it is derived from, in order, as far as it is not known.
+    fn ancestors(&self, last: ClauseId, is_known: impl Fn(ClauseId) -> bool) -> BTreeSet<ClauseId> {
+        let (mut needed, mut pending) = (BTreeSet::new(), vec![last]);
+        while let Some(id) = pending.pop() {
+            if !is_known(id)
+                && needed.insert(id)
+                && let Some((record, _)) = self.find(id)
+            {
+                pending.extend(record.parents.iter().map(|parent| parent.clause));
+            }
+        }
+        needed
+    }
+
     /// The problem's clause that this one descends from by last parents.
     pub fn origin(&self, mut id: ClauseId) -> Option<usize> {
         while let Some((record, _)) = self.find(id) {
@@ -139,13 +187,7 @@ impl Log {
 impl Refutation {
     /// The empty clause and all that it is derived from, in order.
     pub(super) fn ancestors(&self) -> BTreeSet<ClauseId> {
-        let (mut needed, mut pending) = (BTreeSet::new(), vec![self.empty_clause]);
-        while let Some(id) = pending.pop() {
-            if let Some((record, _)) = needed.insert(id).then(|| self.log.find(id)).flatten() {
-                pending.extend(record.parents.iter().map(|parent| parent.clause));
-            }
-        }
-        needed
+        self.log.ancestors(self.empty_clause, |_| false)
     }
 
     /// How many different instances it takes of the clauses that its engine was given.

@@ -14,4 +14,4 @@ mod spell;
 
 pub use answers::abridged;
 pub use graph::{Graph, StatedClause};
-pub use log::{ClauseId, Instance, Log, Refutation, Rule, Vertex};
+pub use log::{ClauseId, Copies, Instance, Log, Refutation, Rule, Vertex};

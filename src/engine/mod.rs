@@ -2,9 +2,11 @@
 //! portfolio's pool.
 
 mod assignments;
+mod equations;
 mod features;
 mod finite_model;
 mod instantiation;
+pub mod lemmas;
 mod options;
 mod saturation;
 mod share;
@@ -14,14 +16,13 @@ use std::sync::Arc;
 
 pub use features::{Counters, Features};
 pub use options::{EngineOptions, Parameter};
-pub use saturation::lemmas;
 pub use share::Share;
 pub use tableau::tableau_examples;
 
 use crate::derive::Refutation;
 use crate::logic::{Cancel, ClauseSet, Interpretation};
 use crate::neural::{Evaluator, Examples, Task};
-use crate::preprocess::Prepared;
+use crate::preprocess::{Offer, Prepared};
 
 options::engines! {
     Lazy(tableau::Lazy),
@@ -42,6 +43,16 @@ pub trait Engine: Send {
 
     /// After [`Reason::OutOfMemory`], gives up some state. Returns whether it can then go on.
     fn shrink(&mut self) -> bool {
+        false
+    }
+
+    /// What it has learned that other searches may use.
+    fn offer(&self) -> Option<Offer> {
+        None
+    }
+
+    /// Goes on with clauses that [extend](Prepared::with_offers) its own. Returns whether it can.
+    fn absorb(&mut self, _: &Arc<Prepared>) -> bool {
         false
     }
 

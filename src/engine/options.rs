@@ -2,19 +2,19 @@
 
 use super::{Context, Engine};
 use crate::logic::Problem;
-use crate::preprocess::{Prepared, Sine};
+use crate::preprocess::Sine;
 
 /// The settings of one engine, from which searches start.
 pub trait EngineOptions: Parameters {
     /// The first word of a strategy.
     fn name(&self) -> &'static str;
 
-    /// Whether the portfolio should try it.
-    fn applies_to(&self, _: &Problem) -> bool {
-        true
+    /// What the portfolio multiplies its weight by. At 0 it is not tried.
+    fn suitability(&self, _: &Problem) -> f32 {
+        1.0
     }
 
-    /// Whether it wants the functions that unit equations define to be unfolded.
+    /// Whether the functions that unit equations define are unfolded for it by default.
     fn unfolds(&self) -> bool {
         true
     }
@@ -27,11 +27,6 @@ pub trait EngineOptions: Parameters {
     /// What the portfolio's predictor is told of it, by name. None if that has never seen it.
     fn traits(&self) -> Vec<(&'static str, f32)> {
         Vec::new()
-    }
-
-    /// If the predictor has never seen it, how many usual shares of the time it is worth.
-    fn shares(&self, _: &Prepared) -> f32 {
-        1.0
     }
 
     fn start(&self, context: Context) -> Box<dyn Engine>;

@@ -71,12 +71,14 @@ impl Interpretation {
         let is_free = |sort| signature.sort_kind(sort) == SortKind::Free;
         signature.sorts().filter(|&it| !is_free(it)).for_each(|it| self.sizes[it.index()] = 0);
         let mut found: Vec<_> = signature.sorts().map(|it| is_free(it).then_some(0)).collect();
-        let constructors: Vec<_> = signature.symbols_meaning(Meaning::Constructor).collect();
-        for &head in constructors.iter().filter(|&&it| signature[it].arguments.is_empty()) {
+        for head in signature
+            .symbols_meaning(Meaning::Constructor)
+            .filter(|&it| signature[it].arguments.is_empty())
+        {
             self.add_value(Value::Constructed(head, [].into()));
         }
         loop {
-            let made = |&head: &Symbol| {
+            let made = |head: Symbol| {
                 let fields = signature[head].arguments.iter().map(|it| found[it.index()]);
                 Some(Value::Constructed(head, fields.collect::<Option<_>>()?))
             };
@@ -87,10 +89,7 @@ impl Interpretation {
                     default: found[element.index()]?,
                     entries: BTreeMap::new(),
                 }),
-                _ => constructors
-                    .iter()
-                    .filter(|&&it| signature[it].result == Some(sort))
-                    .find_map(made),
+                _ => signature.constructors(sort).find_map(made),
             };
             let open = signature.sorts().filter(|it| found[it.index()].is_none());
             let values: Vec<_> = open.filter_map(|sort| Some((sort, value(sort)?))).collect();
@@ -113,10 +112,8 @@ impl Interpretation {
             return Some((0..self.sizes[sort.index()]).collect());
         }
         (signature.sort_kind(sort) == SortKind::Datatype).then_some(())?;
-        let constructors = signature
-            .symbols_meaning(Meaning::Constructor)
-            .filter(|&it| signature[it].result == Some(sort));
-        constructors
+        signature
+            .constructors(sort)
             .map(
                 |it| Some(self.values.get_index_of(&Value::Constructed(it, [].into()))? as Element),
             )

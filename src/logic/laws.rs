@@ -62,13 +62,13 @@ impl Signature {
             ]
         });
         let mut laws = Vec::from_iter([vec![test(&made)]].into_iter().chain(rebuilt));
-        let siblings = self
-            .symbols_meaning(Meaning::Constructor)
-            .filter(|&it| self[it].result == self[constructor].result);
-        let testers = siblings
-            .map(|constructor| self.symbols_meaning(Meaning::Tester { constructor }).next());
+        let mut siblings = self.constructors(self[tester].arguments[0]).peekable();
         // The first tester carries the law that one of them holds.
-        if let Some(testers) = testers.collect::<Option<Vec<_>>>().filter(|it| it[0] == tester) {
+        if siblings.peek() == Some(&constructor)
+            && let Some(testers) = siblings
+                .map(|constructor| self.symbols_meaning(Meaning::Tester { constructor }).next())
+                .collect::<Option<Vec<_>>>()
+        {
             laws.push(
                 testers
                     .iter()

@@ -1,7 +1,10 @@
 //! Sorts and symbols.
 
+use std::collections::BTreeSet;
 use std::ops::Index;
 use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::arithmetic::Arithmetic;
 use super::{FreshNames, Numbers, Operator};
@@ -38,7 +41,7 @@ pub enum Origin {
 }
 
 /// What the language says of a symbol, beyond the formulas that mention it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Meaning {
     Free,
     /// Such as `"a"`. It differs from every other.
@@ -114,7 +117,15 @@ pub struct Signature {
     sorts: Vec<(String, SortKind)>,
     /// Every strategy has a copy of the signature, and few add to it.
     declarations: Arc<Vec<Declaration>>,
+    interpreted: Arc<Interpreted>,
     pub(super) arithmetic: Arc<Arithmetic>,
+}
+
+/// The symbols that are not free.
+#[derive(Clone, Debug, Default)]
+struct Interpreted {
+    by_meaning: FxHashMap<Meaning, BTreeSet<Symbol>>,
+    constructors: FxHashMap<Sort, BTreeSet<Symbol>>,
 }
 
 impl Default for Signature {
@@ -122,6 +133,7 @@ impl Default for Signature {
         Self {
             sorts: vec![("$i".into(), SortKind::Free)],
             declarations: Arc::default(),
+            interpreted: Arc::default(),
             arithmetic: Arc::default(),
         }
     }
@@ -134,8 +146,10 @@ impl Signature {
     }
 
     pub fn add_symbol(&mut self, declaration: Declaration) -> Symbol {
+        let (symbol, meaning) = (Symbol(self.declarations.len() as u32), declaration.meaning);
         Arc::make_mut(&mut self.declarations).push(declaration);
-        Symbol(self.declarations.len() as u32 - 1)
+        self.set_meaning(symbol, meaning);
+        symbol
     }
 
     /// A supply of names that no sort or symbol has.
@@ -161,12 +175,28 @@ impl Signature {
         self.declarations.get(symbol.index()).map_or(Meaning::Free, |it| it.meaning)
     }
 
+    /// A symbol that has a meaning keeps it.
     pub fn set_meaning(&mut self, symbol: Symbol, meaning: Meaning) {
-        Arc::make_mut(&mut self.declarations)[symbol.index()].meaning = meaning;
+        let declared = &mut Arc::make_mut(&mut self.declarations)[symbol.index()];
+        debug_assert!([Meaning::Free, meaning].contains(&declared.meaning));
+        declared.meaning = meaning;
+        if !matches!(meaning, Meaning::Free | Meaning::Numeral) {
+            let Interpreted { by_meaning, constructors } = Arc::make_mut(&mut self.interpreted);
+            by_meaning.entry(meaning).or_default().insert(symbol);
+            if let (Meaning::Constructor, Some(sort)) = (meaning, declared.result) {
+                constructors.entry(sort).or_default().insert(symbol);
+            }
+        }
     }
 
+    /// In order. Free symbols and numerals are not listed.
     pub fn symbols_meaning(&self, meaning: Meaning) -> impl Iterator<Item = Symbol> {
-        self.symbols().filter(move |&symbol| self[symbol].meaning == meaning)
+        self.interpreted.by_meaning.get(&meaning).into_iter().flatten().copied()
+    }
+
+    /// In order.
+    pub fn constructors(&self, sort: Sort) -> impl Iterator<Item = Symbol> {
+        self.interpreted.constructors.get(&sort).into_iter().flatten().copied()
     }
 
     /// Whether it is a distinct object or a constructor. Terms with different such heads differ.
@@ -207,10 +237,10 @@ impl Signature {
 
     /// Whether it has numbers, arrays or selectors.
     pub fn has_theories(&self) -> bool {
-        let is_interpreted = |it: &Declaration| {
-            matches!(it.meaning, Meaning::Read | Meaning::Selector { .. } | Meaning::Tester { .. })
+        let is_of_theory = |it: &Meaning| {
+            matches!(it, Meaning::Read | Meaning::Selector { .. } | Meaning::Tester { .. })
         };
-        self.has_arithmetic() || self.declarations.iter().any(is_interpreted)
+        self.has_arithmetic() || self.interpreted.by_meaning.keys().any(is_of_theory)
     }
 
     /// Whether there is any sort but `$i`.

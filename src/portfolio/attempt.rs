@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::exchange::{FIRST_TRADE, GROWTH_A_TRADE};
 use super::scheduler::{FIRST_SLICE, Priority};
 use super::trace::{self, Ending, Trace, Tracer, Traits, WORK_A_REPORT};
 use super::{Strategy, predictor};
@@ -17,18 +18,25 @@ pub struct Attempt {
     pub engine: Box<dyn Engine>,
     pub prepared: Arc<Prepared>,
     strategy: Strategy,
-    shares: f32,
     tracer: Tracer,
     traits: OnceCell<Traits>,
+    /// The work after which it next gives and takes lemmas.
+    next_trade: u64,
 }
 
 impl Attempt {
     pub fn new(strategy: Strategy, context: Context, mut tracer: Tracer) -> Self {
         let prepared = context.prepared.clone();
         let engine = strategy.start(context);
-        let shares = strategy.engine.options().shares(&prepared);
         tracer.end_preparation();
-        Self { engine, prepared, strategy, shares, tracer, traits: OnceCell::new() }
+        Self {
+            engine,
+            prepared,
+            strategy,
+            tracer,
+            traits: OnceCell::new(),
+            next_trade: FIRST_TRADE,
+        }
     }
 
     /// Takes at least one step, and at most `steps`.
@@ -37,6 +45,22 @@ impl Attempt {
             Progress::GaveUp(Reason::OutOfMemory) if self.engine.shrink() => Progress::Paused,
             progress => progress,
         }
+    }
+
+    /// If so, it will not be again for a while.
+    pub fn is_due_to_trade(&mut self) -> bool {
+        let work = self.engine.counters().work;
+        let is_due = work >= self.next_trade.max(GROWTH_A_TRADE * self.least_work());
+        if is_due {
+            self.next_trade = GROWTH_A_TRADE * work;
+        }
+        is_due
+    }
+
+    /// Returns whether the engine can go on with these clauses.
+    pub fn absorb(&mut self, extended: Arc<Prepared>) -> bool {
+        self.prepared = extended;
+        self.engine.absorb(&self.prepared)
     }
 
     /// Counts the time of the latest steps, and makes the reports that have fallen due.
@@ -60,11 +84,12 @@ impl Attempt {
     pub fn priority(&self, predicts: bool) -> Priority {
         let reports = self.tracer.reports().max(1);
         let score = || match self.strategy.engine.options().traits().is_empty() {
-            true => predictor::SCORE_OF_UNSEEN * self.shares,
+            true => predictor::SCORE_OF_UNSEEN,
             false => predictor::score(&self.tracer.view(), self.traits(), reports),
         };
         let preparation = self.least_work() / WORK_A_REPORT;
-        Priority { reports, score: (predicts && reports >= FIRST_SLICE).then(score), preparation }
+        let score = (predicts && reports >= FIRST_SLICE).then(score);
+        Priority { reports, score, preparation }
     }
 
     /// None unless traces are saved.

@@ -1,6 +1,7 @@
 //! Strategies, and the workers that run them in slices until one succeeds.
 
 mod attempt;
+mod exchange;
 mod memory;
 mod predictor;
 mod run;

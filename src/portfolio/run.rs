@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 
 use super::Strategy;
 use super::attempt::Attempt;
+use super::exchange::Exchange;
 use super::memory::Memory;
 use super::schedule::{Schedule, Slot};
 use super::scheduler::Slice;
@@ -81,11 +82,12 @@ pub enum Verdict<P> {
 type Verify<'a, P> = &'a (dyn Fn(Found, &Cancel) -> Result<P, Refusal> + Sync);
 
 struct Run<'a, P> {
-    slots: Vec<Slot>,
+    slots: &'a [Slot],
     predicts: bool,
     settings: &'a Settings,
     verify: Verify<'a, P>,
     cache: Cache<'a>,
+    exchange: Exchange<'a>,
     memory: Memory,
     /// Held for writing by a strategy that needs all the memory to start.
     starting: RwLock<()>,
@@ -126,6 +128,7 @@ pub fn run<P: Send + Sync>(
         settings,
         verify,
         cache: Cache::new(problem),
+        exchange: Exchange::new(&slots, problem),
         memory: Memory::new(max_bytes.unwrap_or(usize::MAX), heap, slots.len(), cores),
         starting: RwLock::default(),
         began: Instant::now(),
@@ -140,7 +143,7 @@ pub fn run<P: Send + Sync>(
             .cancel
             .or(move || flags.iter().any(|flag| flag.load(Relaxed)))
             .or(move || deadline.is_some_and(|deadline| Instant::now() >= deadline)),
-        slots,
+        slots: &slots,
     };
     thread::scope(|scope| {
         let mut helpers = 1..cores.min(run.slots.len());
@@ -169,7 +172,8 @@ impl<P> Run<'_, P> {
 
     fn run_slice(&self, slice: Slice, paused: Option<Attempt>, spawn_workers: &mut dyn FnMut()) {
         let slot = self.slots[slice.slot];
-        let Some(mut attempt) = paused.or_else(|| self.start(slot)) else { return };
+        let resumed = paused.and_then(|attempt| self.trade(slice.slot, attempt));
+        let Some(mut attempt) = resumed.or_else(|| self.start(slice.slot)) else { return };
         self.evict_while(|state| self.memory.is_short(state.paused_bytes()));
         let ending = match self.advance(&mut attempt, slice.until, spawn_workers) {
             Progress::Paused => {
@@ -205,8 +209,22 @@ impl<P> Run<'_, P> {
         }
     }
 
+    /// Gives and takes lemmas, if it is time. An engine that cannot take them ends, to start afresh.
+    fn trade(&self, slot: usize, mut attempt: Attempt) -> Option<Attempt> {
+        if attempt.is_due_to_trade() {
+            self.exchange.give(slot, || attempt.engine.offer());
+            if let Some(extended) = self.exchange.take(slot, &attempt.prepared, &self.cancel)
+                && !attempt.absorb(extended)
+            {
+                lock(&self.state).count(slot, &attempt, Ending::Stopped);
+                return None;
+            }
+        }
+        Some(attempt)
+    }
+
     /// If memory is short, it tries once more with every paused strategy gone.
-    fn start(&self, slot: Slot) -> Option<Attempt> {
+    fn start(&self, slot: usize) -> Option<Attempt> {
         let beside_others = self.starting.read();
         if let Some(attempt) = self.try_start(slot) {
             return Some(attempt);
@@ -216,13 +234,14 @@ impl<P> Run<'_, P> {
         self.evict_while(|_| !self.cancel.is_set());
         let attempt = self.try_start(slot);
         if attempt.is_none() && !self.is_over(Instant::now()) {
-            log::debug!("{} has no room to start", slot.strategy);
+            log::debug!("{} has no room to start", self.slots[slot].strategy);
             lock(&self.faults).is_out_of_memory = true;
         }
         attempt
     }
 
-    fn try_start(&self, Slot { strategy, share }: Slot) -> Option<Attempt> {
+    fn try_start(&self, slot: usize) -> Option<Attempt> {
+        let Slot { strategy, share } = self.slots[slot];
         let (&Settings { seed, saves_traces, .. }, memory) = (self.settings, self.memory);
         let (tracer, evaluator) = (Tracer::new(saves_traces), self.settings.evaluator.clone());
         let cancel = self.cancel.or(move || memory.is_full());
@@ -230,6 +249,7 @@ impl<P> Run<'_, P> {
             .cache
             .prepared(strategy.form, strategy.recipe, evaluator.as_deref(), &cancel)
             .ok()?;
+        let prepared = self.exchange.take(slot, &prepared, &cancel).unwrap_or(prepared);
         let max_bytes = memory.budget(prepared.size).filter(|_| !self.cancel.is_set())?;
         let context = Context { prepared, max_bytes, seed, share, evaluator, cancel };
         Some(Attempt::new(strategy, context, tracer))

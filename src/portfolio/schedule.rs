@@ -7,7 +7,7 @@ use super::scheduler::Scheduler;
 use crate::engine::Share;
 use crate::logic::Problem;
 
-/// One line for each strategy, in the order of their starts.
+/// One line for each strategy, with its weight, in the order of their starts.
 const POOL: &str = include_str!("pool.txt");
 
 /// The pool begins with one strategy of each of these many kinds.
@@ -46,19 +46,20 @@ impl Schedule {
     /// The figures are those that `benches/portfolio/tune.py` finds best without saturation, whose
     /// strategies double the pool. So each decay is about the root of the one found.
     pub fn built_in(problem: &Problem, mode: Mode, is_guided: bool) -> Self {
-        // Only `ground` knows what numbers mean, so with those each other engine runs just once.
+        // `ground` is the best with numbers, so with those each other engine runs just once.
         let mut engines = BTreeSet::new();
         let mut has_place =
             |it| !problem.signature.has_arithmetic() || it == "ground" || engines.insert(it);
-        let slots: Vec<_> = Self::all_strategies()
-            .filter(|strategy| has_place(strategy.engine.options().name()))
-            .map(|strategy| Slot { strategy, share: Share::WHOLE })
-            .filter(|it| it.strategy.engine.options().applies_to(problem))
-            .filter(|it| is_guided || it.strategy.recipe.premises.is_none())
-            .collect();
+        let (slots, weights): (Vec<_>, Vec<_>) = pool()
+            .filter(|(it, _)| has_place(it.engine.options().name()))
+            .filter(|(it, _)| is_guided || it.recipe.premises.is_none())
+            .map(|(it, weight)| (it, weight * it.engine.options().suitability(problem)))
+            .filter(|&(_, weight)| weight > 0.0)
+            .map(|(strategy, weight)| (Slot { strategy, share: Share::WHOLE }, weight))
+            .unzip();
         let scheduler = match mode {
-            Mode::Predicted => Scheduler::ranked(slots.len(), OPENERS, 0.04, 0.9),
-            Mode::RoundRobin => Scheduler::ranked(slots.len(), OPENERS, 0.15, 0.95),
+            Mode::Predicted => Scheduler::ranked(weights, OPENERS, 0.03, 0.9),
+            Mode::RoundRobin => Scheduler::ranked(vec![1.0; slots.len()], OPENERS, 0.15, 0.95),
             Mode::Sequential => Scheduler::doubling(slots.len(), FIRST_SLICE),
         };
         Self { slots, scheduler, predicts: mode == Mode::Predicted }
@@ -66,8 +67,7 @@ impl Schedule {
 
     /// Those of every built-in schedule.
     pub fn all_strategies() -> impl Iterator<Item = Strategy> {
-        let lines = POOL.lines().filter(|line| !line.starts_with('#'));
-        lines.map(|line| line.parse().expect("a valid strategy"))
+        pool().map(|(strategy, _)| strategy)
     }
 
     /// It is split among the cores if it can be.
@@ -77,4 +77,13 @@ impl Schedule {
         let scheduler = Scheduler::doubling(count, FIRST_SLICE);
         Self { slots: slots.collect(), scheduler, predicts: false }
     }
+}
+
+fn pool() -> impl Iterator<Item = (Strategy, f32)> {
+    let entry = |line: &str| {
+        let (weight, strategy) = line.split_once(' ')?;
+        Some((strategy.parse().ok()?, weight.parse().ok()?))
+    };
+    let lines = POOL.lines().filter(|line| !line.starts_with('#'));
+    lines.map(move |line| entry(line).expect("a weight and a strategy"))
 }

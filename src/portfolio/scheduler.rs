@@ -35,7 +35,8 @@ pub enum Scheduler {
 pub struct Queue {
     /// For each slot that has started, its priority while it is paused.
     paused: Vec<Option<Priority>>,
-    slots: usize,
+    /// What each slot's score is multiplied by.
+    weights: Vec<f32>,
     /// So many slots start at once, and take their first slices a report at a time. A problem that
     /// is easy for one kind of engine then does not wait for the others.
     openers: usize,
@@ -53,8 +54,15 @@ impl Scheduler {
         Self::Doubling((0..slots).map(|slot| Slice { slot, until }).collect())
     }
 
-    pub fn ranked(slots: usize, openers: usize, new_score: f32, decay: f32) -> Self {
-        Self::Ranked(Queue { paused: Vec::new(), slots, openers, new_score, decay, preparation: 0 })
+    pub fn ranked(weights: Vec<f32>, openers: usize, new_score: f32, decay: f32) -> Self {
+        Self::Ranked(Queue {
+            paused: Vec::new(),
+            weights,
+            openers,
+            new_score,
+            decay,
+            preparation: 0,
+        })
     }
 
     /// No other slice of that slot is taken until this one is given back.
@@ -71,7 +79,8 @@ impl Scheduler {
                 slices.push_back(Slice { until: slice.until.saturating_mul(2), ..slice })
             }
             Self::Ranked(queue) => {
-                queue.paused[slice.slot] = Some(priority);
+                let score = priority.score.map(|it| it * queue.weights[slice.slot]);
+                queue.paused[slice.slot] = Some(Priority { score, ..priority });
                 queue.preparation = queue.preparation.max(priority.preparation);
             }
         }
@@ -95,8 +104,10 @@ impl Queue {
     fn take(&mut self) -> Option<Slice> {
         let paused = self.paused.iter().enumerate().filter_map(|(slot, it)| Some((slot, (*it)?)));
         let best = paused.max_by(|a, b| a.1.rate().total_cmp(&b.1.rate()));
-        let new_rate = self.new_score / (FIRST_SLICE + self.preparation) as f32;
-        let has_new = self.paused.len() < self.slots;
+        // Slots start in order, so a weighty one hurries those before it.
+        let new_weight = self.weights[self.paused.len()..].iter().copied().fold(0.0, f32::max);
+        let new_rate = new_weight * self.new_score / (FIRST_SLICE + self.preparation) as f32;
+        let has_new = self.paused.len() < self.weights.len();
         let (slot, reports) = match best {
             _ if has_new && self.paused.len() < self.openers => {
                 self.paused.push(None);
@@ -146,21 +157,27 @@ mod tests {
 
     #[test]
     fn a_promising_strategy_runs_before_a_new_one_starts() {
-        let reports = |score| reports_after(3, &mut Scheduler::ranked(3, 0, 0.1, 1.0), &[score; 3]);
+        let reports = |score| {
+            reports_after(3, &mut Scheduler::ranked(vec![1.0; 3], 0, 0.1, 1.0), &[score; 3])
+        };
         assert_eq!(reports(1.0), [12, 0, 0]);
         assert_eq!(reports(0.01), [8, 8, 8]);
     }
 
     #[test]
     fn the_openers_each_have_a_report_before_any_has_two() {
-        let reports = reports_after(2, &mut Scheduler::ranked(3, 2, 0.1, 1.0), &[1.0; 3]);
+        let reports =
+            reports_after(2, &mut Scheduler::ranked(vec![1.0; 3], 2, 0.1, 1.0), &[1.0; 3]);
         assert_eq!(reports, [1, 1, 0]);
     }
 
     #[test]
     fn work_is_shared_in_proportion_to_scores_so_none_starves() {
-        let reports =
-            reports_after(120, &mut Scheduler::ranked(3, 0, 0.1, 0.5), &[1.0, 0.25, 1.0 / 512.0]);
+        let reports = reports_after(
+            120,
+            &mut Scheduler::ranked(vec![1.0; 3], 0, 0.1, 0.5),
+            &[1.0, 0.25, 1.0 / 512.0],
+        );
         assert!((3..=5).contains(&(reports[0] / reports[1])), "{reports:?}");
         assert!((400..=640).contains(&(reports[0] / reports[2])), "{reports:?}");
     }
@@ -169,22 +186,35 @@ mod tests {
     #[test]
     fn the_reports_after_each_slice_are_those_on_record() {
         for (line, slices) in include_str!("../../tests/fixtures/slices.txt").lines().zip(1..) {
-            let reports =
-                reports_after(slices, &mut Scheduler::ranked(3, 0, 0.04, 0.8), &[0.11, 0.03, 0.7]);
+            let reports = reports_after(
+                slices,
+                &mut Scheduler::ranked(vec![1.0; 3], 0, 0.04, 0.8),
+                &[0.11, 0.03, 0.7],
+            );
             assert_eq!(format!("{reports:?}"), line);
         }
     }
 
     #[test]
+    fn a_weight_multiplies_a_share_and_hastens_a_start() {
+        let mut scheduler = Scheduler::ranked(vec![1.0, 4.0], 0, 0.1, 1.0);
+        let reports = reports_after(60, &mut scheduler, &[0.1; 2]);
+        assert!((3..=5).contains(&(reports[1] / reports[0])), "{reports:?}");
+        let mut scheduler = Scheduler::ranked(vec![1.0, 1.0, 20.0], 0, 0.1, 1.0);
+        assert_eq!(reports_after(3, &mut scheduler, &[1.0; 3]), [8, 8, 8]);
+    }
+
+    #[test]
     fn a_running_strategy_gets_no_second_core() {
-        let mut scheduler = Scheduler::ranked(2, 0, 0.1, 1.0);
+        let mut scheduler = Scheduler::ranked(vec![1.0; 2], 0, 0.1, 1.0);
         let slots = [(); 3].map(|()| scheduler.take().map(|slice| slice.slot));
         assert_eq!(slots, [Some(0), Some(1), None]);
     }
 
     #[test]
     fn the_least_promising_is_evicted_or_else_the_largest() {
-        let (mut ranked, bytes) = (Scheduler::ranked(3, 0, 9.0, 1.0), [(0, 5), (1, 6), (2, 7)]);
+        let (mut ranked, bytes) =
+            (Scheduler::ranked(vec![1.0; 3], 0, 9.0, 1.0), [(0, 5), (1, 6), (2, 7)]);
         reports_after(3, &mut ranked, &[0.5, 0.1, 0.3]);
         assert_eq!(ranked.evict(bytes.into_iter()), Some(1));
         assert_eq!(ranked.evict([(1, 1), (2, 1000)].into_iter()), Some(2));

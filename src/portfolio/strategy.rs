@@ -18,16 +18,19 @@ pub struct Strategy {
     pub(super) recipe: Recipe,
     /// How much work goes into unit lemmas before the search, in [`LEMMA_WORK_UNIT`]s.
     pub(super) lemmas: u64,
+    /// Whether it takes what the other strategies of a run have learned.
+    pub(super) exchange: bool,
 }
 
 impl Strategy {
     fn plain(engine: AnyEngine) -> Self {
-        Self { engine, form: ClauseForm::default(), recipe: Recipe::default(), lemmas: 0 }
+        let recipe = Recipe { unfold: engine.options().unfolds(), ..Recipe::default() };
+        Self { engine, form: ClauseForm::default(), recipe, lemmas: 0, exchange: false }
     }
 
     /// Whether several cores can each search a share. They could not agree on lemmas.
     pub(super) fn splits(&self) -> bool {
-        self.engine.options().splits() && self.lemmas == 0
+        self.engine.options().splits() && self.lemmas == 0 && !self.exchange
     }
 
     pub(super) fn start(&self, context: Context) -> Box<dyn Engine> {
@@ -45,8 +48,10 @@ impl Strategy {
             ("naming", &mut self.form.premise_threshold),
             ("goal-naming", &mut self.form.goal_threshold),
             ("miniscope", &mut self.form.miniscope),
+            ("unfold", &mut self.recipe.unfold),
             ("eliminate", &mut self.recipe.eliminate),
             ("lemmas", &mut self.lemmas),
+            ("exchange", &mut self.exchange),
         ];
         parameters.extend(self.engine.options_mut().parameters());
         parameters
@@ -92,7 +97,6 @@ impl Strategy {
             }
             parameter.set(value.trim()).map_err(|wanted| format!("`{key}` takes {wanted}"))?;
         }
-        strategy.recipe.unfold = strategy.engine.options().unfolds();
         Ok(strategy)
     }
 }

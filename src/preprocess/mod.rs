@@ -9,12 +9,14 @@ mod eliminate;
 mod encode;
 mod graph;
 mod meaning;
+mod offers;
 mod restore;
 mod select;
 mod simplify;
 #[cfg(test)]
 mod tests;
 mod unfold;
+mod unused;
 
 use std::any::Any;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -22,6 +24,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 pub use cache::Cache;
 pub use encode::{encode, encode_terms};
 pub use graph::{ClauseGraph, premise_examples};
+pub use offers::{Lemma, MOST_LEMMAS, Offer};
 pub use select::Sine;
 
 use crate::derive::{ClauseId, Log};
@@ -58,6 +61,7 @@ pub struct Source {
     pub clausification: Clausification,
     /// For each clause, how many rounds of SInE lie between it and the goal, up to a few.
     pub sine_levels: Vec<u32>,
+    definitions: Vec<unused::Definition>,
     is_approximate: bool,
     premise_logits: OnceLock<Option<Vec<f32>>>,
 }
@@ -67,6 +71,7 @@ impl Source {
         let clausification = clausify(problem, form, cancel)?;
         Ok(Self {
             sine_levels: select::sine_levels(&clausification),
+            definitions: unused::definitions(problem, &clausification),
             clausification,
             is_approximate: problem.is_approximate,
             premise_logits: OnceLock::new(),
@@ -135,15 +140,25 @@ impl Prepared {
         };
         let (has_all, mut log, mut clauses) =
             (selected.len() == all.len(), Log::new(input), vec![]);
+        let has_theories = signature.has_theories();
         for index in selected {
             cancel.check()?;
             let (clause, id, sine_level) = (all[index].clone(), ClauseId(index), levels[index]);
-            clauses.extend(simplify::substitute(Logged { clause, id, sine_level }, &mut log));
+            let logged = Logged { clause, id, sine_level };
+            // A law or a definition is instantiated by its head, whose variables must stay distinct.
+            let is_law = has_theories && source.clausification.subjects[index].is_some();
+            clauses.extend(if is_law {
+                Some(logged)
+            } else {
+                simplify::substitute(logged, &mut log)
+            });
         }
+        let mut removals = Vec::new();
         if recipe.unfold {
-            clauses = unfold::unfold(clauses, signature, &mut log, cancel)?;
+            removals.extend(unfold::unfold(&mut clauses, signature, &mut log, cancel)?);
         }
-        let mut removals = simplify::remove_pure(&mut clauses, signature);
+        removals.extend(simplify::remove_pure(&mut clauses, signature));
+        removals.extend(unused::remove(&mut clauses, &source.definitions, &log, cancel)?);
         if recipe.eliminate {
             removals.extend(eliminate::eliminate(&mut clauses, signature, &mut log, cancel)?);
             removals.extend(simplify::remove_pure(&mut clauses, signature));
@@ -154,24 +169,6 @@ impl Prepared {
                 if source.is_approximate { Faithfulness::Approximate } else { Faithfulness::Exact };
         }
         Ok(prepared)
-    }
-
-    /// The same clauses, followed by consequences of them. `log` continues this one's.
-    pub fn with_lemmas(
-        &self,
-        lemmas: Vec<Logged>,
-        log: Log,
-        cancel: &Cancel,
-    ) -> Result<Self, Cancelled> {
-        let logged = |(index, clause): (usize, &Clause)| {
-            let (id, sine_level) = (self.ids[index], self.sine_levels[index]);
-            cancel.check().map(|()| Logged { clause: clause.clone(), id, sine_level })
-        };
-        let own = self.clause_set.clauses.iter().enumerate().map(logged);
-        let clauses = own.chain(lemmas.into_iter().map(Ok)).collect::<Result<_, _>>()?;
-        let extended = Self::of_clauses(&self.source, self.recipe, clauses, log);
-        let (faithfulness, removals) = (self.faithfulness, self.removals.clone());
-        Ok(Self { has_lemmas: true, faithfulness, removals, ..extended })
     }
 
     /// Extends a model of these clauses to the symbols that preprocessing removed. Fails if it is

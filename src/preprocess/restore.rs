@@ -1,6 +1,12 @@
 //! Undoes the preprocessing in a model.
 
-use crate::logic::{Clause, Interpretation, Literal, Signature, Symbol, Table, advance, cells};
+use std::sync::Arc;
+
+use crate::logic::stack::descend;
+use crate::logic::{
+    Abbreviation, Body, Clause, Element, Formula, Interpretation, Literal, Signature, Symbol,
+    Table, Variable, advance, cells,
+};
 
 /// A removed clause is tried under no more assignments than this.
 const MAX_ASSIGNMENTS: u64 = 1 << 22;
@@ -12,6 +18,8 @@ pub enum Removal {
     Pure(Symbol, bool),
     /// Wherever the clause is false, the literal at this place can be made true.
     Blocked(Clause, usize),
+    /// The symbol can be given the values of its definition.
+    Defined(Arc<Abbreviation>),
 }
 
 /// `removals` are in the order in which they were made. Fails if the model is too large for that.
@@ -22,7 +30,88 @@ pub fn restore(model: &mut Interpretation, removals: &[Removal], signature: &Sig
             true
         }
         Removal::Blocked(ref clause, place) => repair(model, clause, place, signature),
+        Removal::Defined(ref definition) => {
+            let mut evaluator = Evaluator {
+                model,
+                signature,
+                values: Vec::new(),
+                stack: Vec::new(),
+                assignments: 0,
+            };
+            evaluator
+                .table(definition)
+                .map(|it| model.tables[definition.symbol.index()] = it)
+                .is_some()
+        }
     })
+}
+
+/// Each method fails if it would take too many assignments.
+struct Evaluator<'a> {
+    model: &'a Interpretation,
+    signature: &'a Signature,
+    /// By the index of the variable.
+    values: Vec<Element>,
+    stack: Vec<Element>,
+    assignments: u64,
+}
+
+impl Evaluator<'_> {
+    fn table(&mut self, Abbreviation { parameters, body, .. }: &Abbreviation) -> Option<Table> {
+        let mut table = Table::default();
+        self.any(parameters, &mut |this| {
+            let value = match body {
+                Body::Formula(formula) => this.holds(formula)?.into(),
+                Body::Term(term) => this.model.value(term, &this.values, &mut this.stack),
+                Body::Conditional(..) => return None,
+            };
+            let row = parameters.iter().map(|it| this.values[it.index as usize]);
+            table.rows.extend((value != table.default).then(|| (row.collect(), value)));
+            Some(false)
+        })?;
+        Some(table)
+    }
+
+    fn holds(&mut self, formula: &Formula) -> Option<bool> {
+        Some(match formula {
+            Formula::Constant(value) => *value,
+            Formula::Atom(atom) => {
+                self.model.holds(self.signature, atom, &self.values, &mut self.stack)
+            }
+            Formula::Not(operand) => !self.holds(operand)?,
+            Formula::And(operands) => !self.has_operand(operands, false)?,
+            Formula::Or(operands) => self.has_operand(operands, true)?,
+            Formula::Implies(sides) => !self.holds(&sides[0])? || self.holds(&sides[1])?,
+            Formula::Equivalent(sides) => self.holds(&sides[0])? == self.holds(&sides[1])?,
+            Formula::ForAll(bound, body) => {
+                !self.any(bound, &mut |this| Some(!this.holds(body)?))?
+            }
+            Formula::Exists(bound, body) => self.any(bound, &mut |this| this.holds(body))?,
+        })
+    }
+
+    fn has_operand(&mut self, operands: &[Formula], value: bool) -> Option<bool> {
+        operands.iter().try_fold(false, |found, it| Some(found || self.holds(it)? == value))
+    }
+
+    /// Whether some assignment to these variables passes the test.
+    fn any(
+        &mut self,
+        bound: &[Variable],
+        test: &mut dyn FnMut(&mut Self) -> Option<bool>,
+    ) -> Option<bool> {
+        let Some((&Variable { index, sort }, rest)) = bound.split_first() else {
+            return test(self);
+        };
+        let (index, size) = (index as usize, self.model.sizes[sort.index()]);
+        self.assignments += u64::from(size);
+        (size > 0 && self.assignments <= MAX_ASSIGNMENTS).then_some(())?;
+        self.values.resize(self.values.len().max(index + 1), 0);
+        (0..size).try_fold(false, |found, element| {
+            self.values[index] = element;
+            Some(found || descend(|| self.any(rest, test))?)
+        })
+    }
 }
 
 fn repair(

@@ -94,3 +94,12 @@ fn a_predicate_is_resolved_away_and_a_blocked_clause_goes() {
     let blocked = "cnf(a,axiom,p(a)). cnf(b,axiom,~p(b) | b = c). cnf(c,axiom,p(X) | b != c).";
     assert_eq!(eliminated(blocked).len(), 2);
 }
+
+#[test]
+fn only_the_direction_of_a_definition_that_is_used_stays() {
+    let defined = "fof(d,axiom,p <=> a = b).";
+    let kept = |rest| clauses(&prepared(&format!("{defined} fof(r,axiom,{rest})."), PLAIN));
+    assert_eq!(kept("p"), ["~ p | a = b", "p"]);
+    assert_eq!(kept("~ p").len(), 2);
+    assert_eq!(kept("(p | c = d) & (~ p | c = e)").len(), 4);
+}

@@ -2,10 +2,11 @@
 
 use fnv::{FnvHashMap, FnvHashSet};
 
-use super::{Logged, simplify};
+use super::{Logged, Removal, simplify};
 use crate::derive::{ClauseId, Log, Rule};
 use crate::logic::{
-    Atom, Cancel, Cancelled, Clause, Literal, Meaning, Signature, Symbol, Term, Variable,
+    Abbreviation, Atom, Body, Cancel, Cancelled, Clause, Literal, Meaning, Signature, Symbol, Term,
+    Variable,
 };
 
 /// A body may repeat its parameters, so terms would grow exponentially without these.
@@ -22,16 +23,15 @@ struct Definition {
 type Definitions = FnvHashMap<Symbol, Definition>;
 
 pub fn unfold(
-    clauses: Vec<Logged>,
+    clauses: &mut Vec<Logged>,
     signature: &Signature,
     log: &mut Log,
     cancel: &Cancel,
-) -> Result<Vec<Logged>, Cancelled> {
-    let definitions = independent_definitions(&clauses, signature);
+) -> Result<Vec<Removal>, Cancelled> {
+    let definitions = independent_definitions(clauses, signature);
     let ids: FnvHashSet<_> = definitions.values().map(|it| it.id).collect();
     let (defining, others): (Vec<_>, Vec<_>) =
-        clauses.into_iter().partition(|it| ids.contains(&it.id));
-    let mut clauses = Vec::with_capacity(others.len());
+        clauses.drain(..).partition(|it| ids.contains(&it.id));
     for other in others {
         cancel.check()?;
         clauses.extend(unfold_clause(other, &definitions, log));
@@ -43,7 +43,10 @@ pub fn unfold(
     let needed: FnvHashSet<_> =
         remaining.iter().filter_map(|symbol| Some(definitions.get(symbol)?.id)).collect();
     clauses.extend(defining.into_iter().filter(|it| needed.contains(&it.id)));
-    Ok(clauses)
+    let removal = |(symbol, Definition { parameters, body, .. })| {
+        Removal::Defined(Abbreviation { symbol, parameters, body: Body::Term(body) }.into())
+    };
+    Ok(definitions.into_iter().filter(|it| !needed.contains(&it.1.id)).map(removal).collect())
 }
 
 /// No body mentions a defined function.

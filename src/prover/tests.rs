@@ -1,5 +1,7 @@
 //! Hunts for wrong answers. A run that ends in [`ProveError::Flaw`] is a fault of the search.
 
+mod exchange;
+
 use std::io::Write;
 use std::process::{Command, Stdio};
 
@@ -241,6 +243,31 @@ fn lemmas_carry_a_proof_that_needs_long_chains_of_rewriting() {
         tff(goal,conjecture,! [X:g,Y:g] : i(m(i(X),i(i(Y)))) = m(i(Y),X)).";
     assert_eq!(status_of(text, &alone("depth", 2_000)), Status::ResourceOut);
     assert_eq!(status_of(text, &alone("depth,lemmas=1", 2_000)), Status::Theorem);
+}
+
+#[test]
+fn saturation_evaluates_numbers_and_has_its_ground_units_judged() {
+    for goal in [
+        "(! [X:$int] : (p(X) => p($sum(X,2))) & p(1)) => p(7)",
+        "(! [X:$int] : (p(X) => $less(X,f(X))) & p(c) & p(f(c)) & $less(f(f(c)),d))
+            => $less($sum(c,2),d)",
+    ] {
+        let text = format!(
+            "tff(t,type,p: $int > $o). tff(t,type,f: $int > $int). tff(t,type,c: $int).
+             tff(t,type,d: $int). tff(g,conjecture,{goal})."
+        );
+        assert_eq!(status_of(&text, &alone("saturate", 2_000)), Status::Theorem, "{goal}");
+    }
+}
+
+#[test]
+fn a_model_gives_a_trimmed_definition_both_its_directions() {
+    let text = "fof(d,axiom,! [X] : (big(X) <=> ? [Y] : (r(X,Y) & ~ r(Y,X)))).
+        fof(e,axiom,! [X] : twice(X) = f(f(X))). fof(a,axiom,big(a) & r(b,twice(a)) & ~ r(a,b)).";
+    for strategy in ["model", "model,unfold=on,eliminate=on,apart=on"] {
+        let outcome = prove(&problem(text), &alone(strategy, 2_000)).unwrap();
+        assert!(outcome.model.is_some(), "{strategy}");
+    }
 }
 
 #[test]

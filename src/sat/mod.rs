@@ -27,7 +27,7 @@ mod trail;
 mod walk;
 
 pub use lit::{Lit, Var};
-pub use proof::{Origin, Step};
+pub use proof::{Origin, Proof, Step};
 pub use search::{Answer, Budget};
 pub use solver::Solver;
 pub use theory::{Context, Theory};

@@ -10,6 +10,14 @@ use super::arena::Arena;
 use super::trail::Trail;
 use super::{Lit, Var, bytes_of};
 
+/// Some clauses and their ancestors.
+pub struct Proof {
+    /// Each follows its antecedents.
+    pub steps: Vec<Step>,
+    /// The indices of the clauses that were asked for.
+    pub roots: Vec<usize>,
+}
+
 /// A clause of a proof.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Step {
@@ -162,9 +170,15 @@ impl Log {
         self.live_words = end;
     }
 
-    /// `last` and its ancestors, in order.
-    pub fn extract(&self, last: StepId) -> Vec<Step> {
-        let numbers = self.number_ancestors([last].into_iter());
+    /// The tags of the premises that these steps rest on.
+    pub fn premises(&self, roots: impl Iterator<Item = StepId>) -> Vec<u32> {
+        let needed = self.number_ancestors(roots).into_iter().enumerate();
+        let steps = needed.filter(|it| it.1 != StepId::NONE).map(|it| self.read(it.0));
+        steps.filter(|(is_premise, _)| *is_premise).map(|(_, body)| body[0]).collect()
+    }
+
+    pub fn extract(&self, roots: &[StepId]) -> Proof {
+        let numbers = self.number_ancestors(roots.iter().copied());
         let mut steps: Vec<Step> = Vec::new();
         let (mut is_met, mut met) = (vec![false; 2 * self.units.len()], Vec::new());
         for step in (0..numbers.len()).filter(|&step| numbers[step] != StepId::NONE) {
@@ -182,6 +196,7 @@ impl Log {
             met.drain(..).for_each(|lit| is_met[lit.index()] = false);
             steps.push(Step { lits, origin: Origin::Resolvent(antecedents) });
         }
-        steps
+        let roots = roots.iter().filter(|&&it| it != StepId::NONE);
+        Proof { steps, roots: roots.map(|it| numbers[it.0 as usize].0 as usize).collect() }
     }
 }

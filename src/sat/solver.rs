@@ -1,10 +1,10 @@
 //! The solver's state, and what callers may read of it.
 
 use super::analyze::Analysis;
-use super::arena::Arena;
+use super::arena::{Arena, Kind};
 use super::decide::Order;
 use super::phases::Phases;
-use super::proof::{Log, Step, StepId};
+use super::proof::{Log, Proof, StepId};
 use super::propagate::Watch;
 use super::reduce::Reductions;
 use super::restart::Restarts;
@@ -132,8 +132,26 @@ impl Solver {
     /// After [`Unsat`](super::Answer::Unsat), with the log on: the steps that derive the negation
     /// of the [`core`](Self::core), which is the last. A core of two complementary assumptions
     /// needs no steps.
-    pub fn proof(&self) -> Option<Vec<Step>> {
-        Some(self.log.as_ref()?.extract(self.conclusion?))
+    pub fn proof(&self) -> Option<Proof> {
+        Some(self.log.as_ref()?.extract(&[self.conclusion?]))
+    }
+
+    /// With the log on: those of the [`units`](Self::units) that have a proof yet.
+    pub fn proved_units(&self) -> &[Lit] {
+        &self.units()[..self.log.as_ref().map_or(0, |log| log.units_logged)]
+    }
+
+    /// With the log on, and for [`proved_units`](Self::proved_units).
+    pub fn proof_of_units(&self, units: &[Lit]) -> Option<Proof> {
+        let log = self.log.as_ref()?;
+        Some(log.extract(&Vec::from_iter(units.iter().map(|it| log.unit(it.var())))))
+    }
+
+    /// With the log on: the tags of the clauses that the learned ones rest on.
+    pub fn premises_of_conflicts(&self) -> Vec<u32> {
+        let learned = self.arena.iter().filter(|&it| self.arena.info(it).kind == Kind::Learned);
+        let roots = learned.map(|it| self.arena.step(it));
+        self.log.as_ref().map(|log| log.premises(roots)).unwrap_or_default()
     }
 
     /// How many conflicts have been analysed in all.

@@ -25,6 +25,8 @@ pub enum Outcome {
 pub struct Solver {
     pub atoms: Atoms,
     pub sat: sat::Solver,
+    /// Literals that hold for now. A refutation may rest on them.
+    pub assumptions: Vec<Lit>,
     theories: Theories,
     /// By term, whether the theories have met it.
     is_met: Vec<bool>,
@@ -62,6 +64,7 @@ impl Solver {
         Self {
             atoms,
             sat,
+            assumptions: Vec::new(),
             theories,
             is_met,
             new_terms,
@@ -130,7 +133,8 @@ impl Solver {
         if !self.theories.new_nodes.is_empty() {
             self.sat.restart();
         }
-        match self.sat.solve_with(&mut Running(&mut self.theories, &self.atoms), &[], budget) {
+        let theories = &mut Running(&mut self.theories, &self.atoms);
+        match self.sat.solve_with(theories, &self.assumptions, budget) {
             Answer::Unsat => Outcome::Refuted,
             Answer::Sat if self.theories.arithmetic.is_feasible() => self.refine(patience),
             _ => Outcome::Paused,
@@ -225,9 +229,10 @@ impl Solver {
 
     /// Some of the model's literals, enough to make every premise true.
     fn implicant(&mut self) -> Vec<Lit> {
-        let Self { sat, open_lits, open_widths, .. } = self;
+        let Self { sat, assumptions, open_lits, open_widths, .. } = self;
         self.work += open_widths.len() as u64;
-        let (mut chosen, mut is_chosen) = (sat.units().to_vec(), vec![false; sat.vars()]);
+        let (mut chosen, mut is_chosen) =
+            ([sat.units(), assumptions].concat(), vec![false; sat.vars()]);
         let (mut next, mut kept) = (0, 0);
         open_widths.retain(|&width| {
             let premise = next..next + width as usize;

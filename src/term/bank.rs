@@ -134,6 +134,11 @@ impl Bank {
         if let Meaning::Operator(operator) = self.meaning(term) { Some(operator) } else { None }
     }
 
+    /// `None` unless it is a numeral.
+    pub fn value(&self, term: TermId) -> Option<&Number> {
+        self.signature.value(self.head(term).symbol()?)
+    }
+
     /// `None` unless it is a number.
     pub fn numbers(&self, term: TermId) -> Option<Numbers> {
         self.signature.numbers(self.sort(term)?)
@@ -200,7 +205,7 @@ impl Bank {
         self.add(head, &arguments)
     }
 
-    /// A term of another bank, whose symbols this one has.
+    /// A term of another bank, whose symbols this one has, but for those of arithmetic.
     pub fn import(&mut self, from: &Self, term: TermId, images: &mut Images) -> TermId {
         if let Some(&image) = images.get(&term) {
             return image;
@@ -210,7 +215,11 @@ impl Bank {
         let arguments = from.arguments(term).iter();
         let arguments: Vec<_> =
             descend(|| arguments.map(|&it| self.import(from, it, images)).collect());
-        let image = self.add(from.head(term), &arguments);
+        let image = match (from.meaning(term), from.value(term).zip(from.numbers(term))) {
+            (Meaning::Operator(operator), _) => self.add_operation(operator, &arguments),
+            (_, Some((value, numbers))) => self.add_numeral(numbers, value.clone()),
+            _ => self.add(from.head(term), &arguments),
+        };
         images.insert(term, image);
         image
     }
@@ -257,7 +266,6 @@ impl Bank {
     }
 
     /// The tree has [`Self::weight`] nodes, so the caller must know that this is small.
-    #[cfg(test)]
     pub fn tree(&self, term: TermId) -> Term {
         match self.head(term).symbol() {
             Some(head) => Term::Application(

@@ -23,6 +23,16 @@ fn a_countermodel_is_printed_unless_it_is_not_wanted() {
 }
 
 #[test]
+fn a_saved_model_cannot_make_numbers_finite() {
+    let folder = Folder::new();
+    folder.write("a.p", "tff(x,type,x: $rat). tff(a,axiom,$less(x,1/1)).");
+    let model = "tff(e,type,e: $rat).
+        tff(m,interpretation,(! [X: $rat] : X = e) & x = $quotient(e,e)).";
+    folder.write("model", model);
+    assert_eq!(folder.run("check a.p model").status(), "GaveUp");
+}
+
+#[test]
 fn a_verdict_without_a_model_says_that_it_is_unchecked() {
     let run = Folder::new().run_with_input("--strategy depth,cuts=none", "fof(g,conjecture,p).");
     assert_eq!((run.status(), run.model()), ("CounterSatisfiable", None));

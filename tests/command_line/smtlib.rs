@@ -148,6 +148,7 @@ fn an_error_names_its_cause_and_no_verdict_follows() {
         ("(assert (+ 1 2))", "has the sort Int, not Bool"),
         ("(assert (not true false))", "takes 1 argument, not 2"),
         ("(push) (declare-const p Bool) (pop) (assert p)", "`p` is not declared"),
+        ("(assert (> 1 rounds))", "`rounds` is not declared"),
         ("(declare-const p Bool) (declare-const |p| Int)", "already declared"),
         ("(declare-datatype S ((next (rest S))))", "no finite value"),
         (
@@ -216,6 +217,31 @@ fn deep_and_shared_terms_are_not_written_out() {
     let folder = Folder::new();
     folder.write("deep.smt2", "(".repeat(300_000));
     assert!(folder.run("deep.smt2").stdout.contains("deeper than the limit"));
+}
+
+#[test]
+fn many_values_of_a_datatype_make_a_small_model() {
+    let lists: String =
+        (0..400).map(|n| format!("(declare-const k{n} L) (assert ((_ is cons) k{n}))")).collect();
+    let colours: String = (0..1000).map(|n| format!("(c{n})")).collect();
+    let script = format!(
+        "(declare-datatype L ((nil) (cons (hd Int) (tl L)))) (declare-datatype E ({colours}))
+         (declare-const e E) (assert (distinct e c0)) {lists} (check-sat) (get-model)"
+    );
+    let model = responses(&script);
+    assert!(model.starts_with("sat (") && model.len() < 200_000, "{}", model.len());
+}
+
+#[test]
+fn a_saved_model_with_an_array_is_refused_for_that() {
+    let folder = Folder::new();
+    folder.write(
+        "a.smt2",
+        "(declare-const a (Array Int Int)) (assert (= (select a 1) 2)) (check-sat)",
+    );
+    folder.write("model", folder.run("a.smt2 --proof tstp").stdout);
+    let run = folder.run("check a.smt2 model");
+    assert!(run.status() == "GaveUp" && run.stderr.contains("arrays"), "{run:?}");
 }
 
 #[test]

@@ -49,9 +49,10 @@ fn is_injectivity(wholes: &Formula, parts: &Formula, signature: &Signature) -> b
 
 /// There is a case for each constructor of the sort, in their order.
 fn is_exhaustiveness(value: Variable, cases: &[Formula], signature: &Signature) -> bool {
-    let constructors = signature.symbols_meaning(Meaning::Constructor);
-    let of_sort = constructors.filter(|&it| signature[it].result == Some(value.sort));
-    cases.iter().map(|case| constructor_of(value, case)).eq(of_sort.map(Some))
+    cases
+        .iter()
+        .map(|case| constructor_of(value, case))
+        .eq(signature.constructors(value.sort).map(Some))
 }
 
 /// The `c` of `? [Y..] : value = c(Y..)`.

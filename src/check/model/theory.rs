@@ -1,5 +1,7 @@
 //! The values of interpreted symbols.
 
+use rustc_hash::FxHashSet;
+
 use super::Verdict;
 use crate::check::require;
 use crate::logic::{
@@ -19,9 +21,7 @@ pub fn apply(
     let result = match declared.meaning {
         Meaning::Free | Meaning::DistinctObject => return None,
         Meaning::Distinct => {
-            return Some(
-                (rustc_hash::FxHashSet::from_iter(arguments).len() == arguments.len()).into(),
-            );
+            return Some((FxHashSet::from_iter(arguments).len() == arguments.len()).into());
         }
         Meaning::Numeral => Value::Number(signature.value(head)?.clone()),
         Meaning::Operator(operator) => {
@@ -103,7 +103,8 @@ pub fn verify_values(model: &Interpretation, signature: &Signature) -> Verdict {
                     return Err("an array has another sort");
                 };
                 // Over any other index sort, two forms could be one array.
-                (model.listed(signature, index).is_some() || signature.numbers(index).is_some())
+                (model.listed(signature, index).is_some()
+                    || is_infinite(index, model, signature, &mut FxHashSet::default()))
                     && fits(*default, element)
                     && entries.iter().all(|(&key, &entry)| fits(key, index) && fits(entry, element))
                     && model.array(signature, *sort, *default, entries.clone()) == *value
@@ -112,4 +113,32 @@ pub fn verify_values(model: &Interpretation, signature: &Signature) -> Verdict {
         require(is_proper, "it has an ill-formed value")?;
     }
     Ok(())
+}
+
+/// It may fail to see that a sort is infinite. `above` are the datatypes that it is a part of.
+fn is_infinite(
+    sort: Sort,
+    model: &Interpretation,
+    signature: &Signature,
+    above: &mut FxHashSet<Sort>,
+) -> bool {
+    match signature.sort_kind(sort) {
+        _ if model.is_finite(sort) => false,
+        SortKind::Numbers(_) => true,
+        SortKind::Array { index, element } => {
+            is_infinite(element, model, signature, above)
+                || model.listed(signature, element).is_some_and(|it| it.len() > 1)
+                    && signature.numbers(index).is_some()
+        }
+        SortKind::Datatype if !above.insert(sort) => true,
+        SortKind::Datatype => {
+            let fields: FxHashSet<_> =
+                signature.constructors(sort).flat_map(|it| &signature[it].arguments).collect();
+            let found =
+                fields.into_iter().any(|&field| is_infinite(field, model, signature, above));
+            above.remove(&sort);
+            found
+        }
+        SortKind::Free | SortKind::Codatatype => false,
+    }
 }

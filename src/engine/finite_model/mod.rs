@@ -15,7 +15,7 @@ mod tests;
 use super::assignments::Assignments;
 use super::instantiation::Ground;
 use super::options::options;
-use super::{Context, Counters, Engine, EngineOptions, Features, Progress, Reason};
+use super::{Context, Counters, Engine, EngineOptions, Features, Progress, Reason, equations};
 use crate::logic::{ClauseSet, Meaning, Problem, SortKind};
 use grounding::{Grounding, Outcome};
 use sizes::Sizes;
@@ -32,6 +32,8 @@ options! {
         size: u8 = 1,
         /// A clause that takes more propositional clauses gets only its violated instances.
         eager: u64 = 30_000,
+        /// Whether constants that nothing equates get elements of their own, without a search.
+        apart: bool = false,
     }
 }
 
@@ -40,14 +42,18 @@ impl EngineOptions for FiniteModel {
         "model"
     }
 
-    fn applies_to(&self, problem: &Problem) -> bool {
+    fn suitability(&self, problem: &Problem) -> f32 {
         let is_finite = |sort| {
             !matches!(
                 problem.signature.sort_kind(sort),
                 SortKind::Numbers(_) | SortKind::Array { .. }
             )
         };
-        !problem.is_approximate && problem.signature.sorts().all(is_finite)
+        match !problem.is_approximate && problem.signature.sorts().all(is_finite) {
+            false => 0.0,
+            true if !self.apart && equations::share(problem) == 1.0 => equations::SUITABILITY,
+            true => 1.0,
+        }
     }
 
     /// A definition keeps terms flat.
@@ -57,7 +63,10 @@ impl EngineOptions for FiniteModel {
 
     fn start(&self, context: Context) -> Box<dyn Engine> {
         let (mut clause_set, subsorts) = sorts::infer(&context.prepared.clause_set);
-        let generators = symmetry::generators(&clause_set);
+        let mut generators = symmetry::generators(&clause_set);
+        if self.apart {
+            symmetry::keep_apart(&mut generators, &clause_set);
+        }
         split::split(&mut clause_set);
         Box::new(Finder {
             options: *self,

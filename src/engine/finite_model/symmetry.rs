@@ -63,6 +63,21 @@ pub fn generators(clause_set @ ClauseSet { signature, clauses }: &ClauseSet) -> 
     sorts
 }
 
+/// If a sort has only constants and no positive equation, some model keeps them all apart. That spares
+/// the proofs that fewer elements will not do, which are as hard as the pigeonhole principle.
+pub fn keep_apart(generators: &mut [Generators], clause_set: &ClauseSet) {
+    let equations = clause_set.literals().filter(|it| it.positive && it.atom.predicate().is_none());
+    let equated: FnvHashSet<_> =
+        equations.map(|it| it.atom.arguments()[0].sort(&clause_set.signature)).collect();
+    for (sort, Generators { clique, constants, functions }) in
+        clause_set.signature.sorts().zip(generators)
+    {
+        if functions.is_empty() && !equated.contains(&sort) {
+            clique.append(constants);
+        }
+    }
+}
+
 /// The cells of proper functions that follow the constants. Each has only named arguments.
 pub fn function_cells(
     clause_set: &ClauseSet,

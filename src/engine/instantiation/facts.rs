@@ -1,6 +1,6 @@
 //! What a model needs to be true, indexed modulo its equations.
 
-use fnv::FnvHashMap;
+use rustc_hash::FxHashMap;
 
 use crate::logic::Sort;
 use crate::smt::{Classes, Solver};
@@ -38,8 +38,10 @@ pub struct Facts {
     shapes: Table<Head>,
     /// For each shape, its node and its truth.
     nodes: Vec<(TermId, bool)>,
-    /// Each list's start in `members`, and its length.
-    lists: FnvHashMap<Key, (u32, u32)>,
+    /// The number of each list.
+    lists: FxHashMap<Key, u32>,
+    /// Where each list starts in `members`, and where the last one ends.
+    starts: Vec<u32>,
     members: Vec<TermId>,
     /// For each sort, one term of each class.
     universe: Vec<Vec<TermId>>,
@@ -55,6 +57,7 @@ impl Facts {
         let (mut universe, mut is_met) =
             (vec![Vec::new(); signature.sorts().len()], vec![false; bank.len()]);
         let mut classes = Vec::new();
+        let mut lists = FxHashMap::with_capacity_and_hasher(model.relevant.len(), <_>::default());
         for &node in &model.relevant {
             let (head, truth, class) = (bank.head(node), is_true[node.index()], model.class(node));
             if let Some(sort) = head.symbol().and_then(|head| signature[head].result)
@@ -71,7 +74,10 @@ impl Facts {
                 continue;
             }
             nodes.push((node, truth));
-            let mut list = |place| entries.push((Key { head, truth, place }, node));
+            let mut list = |place| {
+                let unused = lists.len() as u32;
+                entries.push((*lists.entry(Key { head, truth, place }).or_insert(unused), node));
+            };
             list(Place::Any);
             for (index, &class) in (0..).zip(&classes) {
                 list(Place::argument(head, index, class));
@@ -81,19 +87,15 @@ impl Facts {
             }
         }
 
-        let mut lists = FnvHashMap::<Key, (u32, u32)>::default();
-        entries.iter().for_each(|(key, _)| lists.entry(*key).or_default().1 += 1);
-        let mut used = 0;
-        for list in lists.values_mut() {
-            (*list, used) = ((used, 0), used + list.1);
+        let (mut starts, mut members) =
+            (vec![0; lists.len() + 1], vec![TermId::default(); entries.len()]);
+        entries.iter().for_each(|it| starts[it.0 as usize] += 1);
+        (1..starts.len()).for_each(|list| starts[list] += starts[list - 1]);
+        for (list, node) in entries.into_iter().rev() {
+            starts[list as usize] -= 1;
+            members[starts[list as usize] as usize] = node;
         }
-        let mut members = vec![TermId::default(); entries.len()];
-        for (key, node) in entries {
-            let list = lists.get_mut(&key).expect("it has been counted");
-            members[(list.0 + list.1) as usize] = node;
-            list.1 += 1;
-        }
-        Self { classes: model, shapes, nodes, lists, members, universe }
+        Self { classes: model, shapes, nodes, lists, starts, members, universe }
     }
 
     pub fn size(&self) -> usize {
@@ -111,8 +113,10 @@ impl Facts {
 
     /// Oldest first.
     pub fn list(&self, key: Key) -> &[TermId] {
-        let (start, length) = self.lists.get(&key).copied().unwrap_or_default();
-        &self.members[start as usize..][..length as usize]
+        let bounds = |&list: &u32| {
+            self.starts[list as usize] as usize..self.starts[list as usize + 1] as usize
+        };
+        &self.members[self.lists.get(&key).map_or(0..0, bounds)]
     }
 
     pub fn universe(&self, sort: Sort) -> &[TermId] {

@@ -3,11 +3,11 @@
 use super::laws::{Instance, Laws};
 use super::pattern::{Application, Clause, Pattern};
 use super::ranking::{self, Distance};
-use crate::derive::{Log, Refutation};
+use crate::derive::{ClauseId, Log, Refutation};
 use crate::logic::{ClauseSet, Sort, Symbol, Variable};
-use crate::preprocess::Prepared;
+use crate::preprocess::{Lemma, MOST_LEMMAS, Offer, Prepared};
 use crate::sat::{self, Lit};
-use crate::smt::{Atoms, Solver};
+use crate::smt::{Atoms, Solver, Source};
 use crate::term::{Bank, Table, TermId};
 
 /// In place of the value of a variable that matching has left to projection.
@@ -15,6 +15,7 @@ pub const UNBOUND: TermId = TermId::new(u32::MAX as usize);
 
 /// The work of a new instance, besides a unit for each of its clause's symbols and variables.
 const WORK_AN_INSTANCE: u64 = 4;
+const MAX_LEMMA_SIZE: u32 = 32;
 
 /// Instances are numbered in the order of their arrival.
 #[derive(Clone, Copy)]
@@ -157,14 +158,53 @@ impl Instances {
         instance
     }
 
+    /// Follows `prepared` to the clauses and levels of one that extends it.
+    pub fn extend(&mut self, Prepared { clause_set, sine_levels, .. }: &Prepared) {
+        self.clauses.iter_mut().zip(sine_levels).for_each(|(it, &level)| it.sine_level = level);
+        let new = clause_set.clauses.iter().zip(sine_levels).skip(self.clauses.len());
+        self.clauses.extend(new.map(|(it, &level)| Clause::new(it, level, &clause_set.signature)));
+    }
+
     /// Once the instances, which are of the clauses of `prepared`, have no model.
     pub fn refutation(&self, prepared: &Prepared) -> Refutation {
+        let (log, roots) = self.log(self.solver.sat.proof().expect("there is no model"), prepared);
+        Refutation { log, empty_clause: roots[0], tableau: Vec::new() }
+    }
+
+    /// The small units nearest to the goal, and the clauses that have led to conflicts.
+    pub fn offer(&self, prepared: &Prepared) -> Option<Offer> {
+        let (Solver { sat, atoms, .. }, bank) = (&self.solver, self.bank());
+        let mut units = sat.proved_units().to_vec();
+        units.retain(|&it| {
+            bank.is_ground(atoms.atom(it)) && bank.weight(atoms.atom(it)) <= MAX_LEMMA_SIZE
+        });
+        units.sort_by_key(|&it| {
+            let (atom, weight) = (atoms.atom(it), bank.weight(atoms.atom(it)));
+            self.distances
+                .get(atom.index())
+                .map_or(Distance::MAX, |it| it + ranking::SPLIT * weight)
+        });
+        units.truncate(4 * MOST_LEMMAS);
+        let (log, roots) = self.log(sat.proof_of_units(&units)?, prepared);
+        let origin = |tag| {
+            let Source::Premise(tag) = self.solver.source(tag) else { return None };
+            prepared.log.origin(prepared.ids[self.known.key(tag as usize) as usize])
+        };
+        let lemmas = roots.into_iter().map(|id| Lemma { id, from_goal: false }).collect();
+        Some(Offer {
+            log,
+            lemmas,
+            premises: sat.premises_of_conflicts().into_iter().filter_map(origin).collect(),
+        })
+    }
+
+    fn log(&self, proof: sat::Proof, prepared: &Prepared) -> (Log, Vec<ClauseId>) {
         let mut log = Log::after(&prepared.log);
-        let empty_clause = log.record_ground(&self.solver, |tag| {
+        let roots = log.record_ground(&self.solver, proof, |tag| {
             let clause = self.known.key(tag as usize);
             (prepared.ids[clause as usize], self.known.arguments(tag as usize))
         });
-        Refutation { log, empty_clause, tableau: Vec::new() }
+        (log, roots)
     }
 }
 

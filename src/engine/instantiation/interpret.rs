@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::instances::Instances;
 use crate::logic::stack::descend;
-use crate::logic::{Element, Interpretation, Meaning, Sort, SortKind, Value};
+use crate::logic::{Element, Interpretation, Meaning, Number, Sort, SortKind, Symbol, Value};
 use crate::smt::{Atoms, Classes};
 use crate::term::{Bank, Head, TermId};
 
@@ -23,9 +23,27 @@ pub fn interpret(
         model = Interpretation::with_values(signature)?;
         firsts = model.first_elements(signature)?;
     }
-    let (elements, constructed, reads, entered) = Default::default();
-    let mut reader =
-        Reader { classes, bank, model, firsts, elements, constructed, reads, entered, fresh: 0 };
+    let (elements, constructed, reads, entered, towers, nesting) = Default::default();
+    let greatest = classes
+        .relevant
+        .iter()
+        .filter_map(|&it| classes.value(it))
+        .max()
+        .map_or(Number::ZERO, Number::floor)
+        .max(Number::ZERO);
+    let mut reader = Reader {
+        classes,
+        bank,
+        model,
+        firsts,
+        elements,
+        constructed,
+        reads,
+        entered,
+        greatest,
+        towers,
+        nesting,
+    };
     let terms = reader.list_elements();
     let true_atoms: FxHashSet<_> =
         classes.literals.iter().filter(|it| it.is_positive()).map(|&it| atoms.atom(it)).collect();
@@ -66,8 +84,11 @@ struct Reader<'a> {
     reads: FxHashMap<TermId, Vec<TermId>>,
     /// Guards against a class that contains itself through an array.
     entered: FxHashSet<TermId>,
-    /// How many values have been made up.
-    fresh: usize,
+    /// No number so far is above it.
+    greatest: Number,
+    /// By sort, the tallest value that has been made up.
+    towers: FxHashMap<Sort, Element>,
+    nesting: Option<usize>,
 }
 
 impl Reader<'_> {
@@ -126,29 +147,58 @@ impl Reader<'_> {
                     bank.head(made).symbol()?,
                     bank.arguments(made).iter().map(|&it| self.element(it)).collect(),
                 )),
-                _ => self.tower(sort),
+                _ => self.make_up(sort),
             });
         let element = value.map_or(self.firsts[sort.index()], |it| self.model.add_value(it));
         self.elements.insert(class, element);
         element
     }
 
-    /// A value of a recursive datatype that is too tall to be any other class's.
-    fn tower(&mut self, sort: Sort) -> Option<Value> {
+    /// A value of a datatype that is no other class's: one with a new number, or else a tall one.
+    fn make_up(&mut self, sort: Sort) -> Option<Value> {
         let signature = self.bank.signature();
-        let head = signature.symbols_meaning(Meaning::Constructor).find(|&it| {
-            signature[it].result == Some(sort) && signature[it].arguments.contains(&sort)
-        })?;
-        self.fresh += 1;
-        let (mut below, mut value) = (self.firsts[sort.index()], None);
-        for _ in 0..self.fresh * (self.constructed.len() + 1) {
-            let (fields, mut rest) = (signature[head].arguments.iter(), Some(below));
-            let fields =
-                fields.map(|&it| rest.take_if(|_| it == sort).unwrap_or(self.firsts[it.index()]));
-            below = self
-                .model
-                .add_value(value.insert(Value::Constructed(head, fields.collect())).clone());
+        let with_field = |wanted: &dyn Fn(Sort) -> bool| {
+            let place = |head: Symbol| {
+                Some((head, signature[head].arguments.iter().position(|&it| wanted(it))?))
+            };
+            signature.constructors(sort).find_map(place)
+        };
+        if let Some((head, place)) = with_field(&|it| signature.numbers(it).is_some()) {
+            self.greatest = &self.greatest + &Number::ONE;
+            let number = self.model.add_value(Value::Number(self.greatest.clone()));
+            return Some(self.construct(head, place, number));
         }
-        value
+        let ((head, place), storeys) = (with_field(&|it| it == sort)?, 1 + self.nesting());
+        let mut top = *self.towers.get(&sort).unwrap_or(&self.firsts[sort.index()]);
+        for _ in 0..storeys {
+            top = self.model.add_value(self.construct(head, place, top));
+        }
+        self.towers.insert(sort, top);
+        self.model.values.get_index(top as usize).cloned()
+    }
+
+    fn construct(&self, head: Symbol, place: usize, field: Element) -> Value {
+        let sorts = &self.bank.signature()[head].arguments;
+        let mut fields: Box<[_]> = sorts.iter().map(|it| self.firsts[it.index()]).collect();
+        fields[place] = field;
+        Value::Constructed(head, fields)
+    }
+
+    /// The most constructors that the model puts one above another.
+    fn nesting(&mut self) -> usize {
+        *self.nesting.get_or_insert_with(|| {
+            let (mut level, mut nesting) =
+                (FxHashSet::from_iter(self.constructed.keys().copied()), 0);
+            while !level.is_empty() && nesting < self.constructed.len() {
+                let fields =
+                    level.iter().flat_map(|class| self.bank.arguments(self.constructed[class]));
+                level = fields
+                    .map(|&it| self.classes.class(it))
+                    .filter(|it| self.constructed.contains_key(it))
+                    .collect();
+                nesting += 1;
+            }
+            nesting
+        })
     }
 }

@@ -64,18 +64,13 @@ impl Laws {
             }
             _ => false,
         };
-        let constructors = |sort| {
-            signature
-                .symbols_meaning(Meaning::Constructor)
-                .filter(move |&it| signature[it].result == Some(sort))
-        };
         if let [sort] = sorts[..]
             && clause.literals.iter().all(is_case)
             && FxHashSet::from_iter(
                 applications.iter().map(|it| it.head).filter(|&it| it != Head::EQUALITY),
             )
             .len()
-                == constructors(sort).count()
+                == signature.constructors(sort).count()
         {
             self.cases
                 .insert(sort, (index, !contains(sort, sort, signature, &mut FxHashSet::default())));
@@ -214,10 +209,7 @@ impl Laws {
 
 /// Whether a value of the datatype `whole` may have a part of this sort.
 fn contains(whole: Sort, part: Sort, signature: &Signature, seen: &mut FxHashSet<Sort>) -> bool {
-    let constructors = signature
-        .symbols_meaning(Meaning::Constructor)
-        .filter(|&it| signature[it].result == Some(whole));
-    let mut fields = constructors.flat_map(|it| &signature[it].arguments);
+    let mut fields = signature.constructors(whole).flat_map(|it| &signature[it].arguments);
     fields
         .any(|&field| field == part || seen.insert(field) && contains(field, part, signature, seen))
 }

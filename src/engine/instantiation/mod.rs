@@ -29,7 +29,7 @@ use super::options::options;
 use super::tableau::calculus::Order;
 use super::tableau::{Backtracker, Cuts, ExtensionCut, empty_tableau};
 use super::{Context, Counters, Engine, EngineOptions, Features, Progress, Reason};
-use crate::preprocess::Prepared;
+use crate::preprocess::{Offer, Prepared};
 use crate::sat::Budget;
 use crate::smt::{Classes, Outcome};
 use facts::Facts;
@@ -195,6 +195,19 @@ impl Engine for Instantiation {
             (self.paused_at, self.restarted_at) = (self.work(), self.work());
         }
         is_worth_it
+    }
+
+    fn offer(&self) -> Option<Offer> {
+        self.instances.offer(&self.prepared)
+    }
+
+    /// Only matching uses the new clauses.
+    fn absorb(&mut self, extended: &Arc<Prepared>) -> bool {
+        if !self.is_ground {
+            self.instances.extend(extended);
+            self.prepared = extended.clone();
+        }
+        true
     }
 
     fn counters(&self) -> Counters {

@@ -52,12 +52,11 @@ pub struct Clause {
 
 /// Whether a variable of this sort can be given a value by projection.
 pub fn is_solvable(sort: Sort, signature: &Signature) -> bool {
-    let mut constructors = signature.symbols_meaning(Meaning::Constructor).map(|it| &signature[it]);
     match signature.sort_kind(sort) {
         SortKind::Numbers(_) => true,
         SortKind::Datatype => {
             signature.has_arithmetic()
-                && constructors.all(|it| it.result != Some(sort) || it.arguments.is_empty())
+                && signature.constructors(sort).all(|it| signature[it].arguments.is_empty())
         }
         _ => false,
     }

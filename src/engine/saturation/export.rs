@@ -1,28 +1,32 @@
 //! Writes the steps that a proof or a lemma needs into a log.
 //!
 //! An assumption becomes a negative literal. A ground component is its own name, and any other gets
-//! a new predicate. The constants of a flattened goal give way to their terms.
+//! a new predicate.
 
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::clause::Literal;
+use super::assumptions::Assumptions;
+use super::clause::{self, Clause, Literal};
 use super::history::{Basis, StepId};
-use super::search::{Ending, Search};
+use super::search::Search;
 use super::terms::Term;
-use crate::derive::{ClauseId, Instance, Log, Refutation, Rule};
-use crate::logic::{self, Declaration, FreshNames, Origin, Sort, Symbol, Variable};
-use crate::preprocess::Prepared;
+use super::translate::Translation;
+use crate::derive::{ClauseId, Copies, Instance, Log, Refutation, Rule};
+use crate::logic::{Declaration, FreshNames, Origin, Sort};
+use crate::preprocess::{Lemma, MOST_LEMMAS, Offer, Prepared};
 use crate::sat::{self, Lit};
-use crate::term::{self, Head, TermId};
+use crate::term::{self, TermId};
 
-pub struct Exporter<'a> {
+const MAX_LEMMA_LITERALS: usize = 2;
+const MAX_LEMMA_SIZE: u32 = 64;
+
+struct Exporter<'a> {
     search: &'a Search,
-    pub log: Log,
-    /// How many symbols the problem has.
-    symbols: usize,
-    terms: FxHashMap<Term, TermId>,
+    log: Log,
+    terms: Translation,
+    judgements: Copies,
     steps: FxHashMap<StepId, ClauseId>,
     /// By the step of a component that is not ground.
     names: FxHashMap<StepId, TermId>,
@@ -38,27 +42,41 @@ struct Counterexample {
     clauses: Vec<ClauseId>,
 }
 
-/// `None` if the search has ended without one.
-pub fn refutation(search: &Search, ending: Ending, prepared: &Prepared) -> Option<Box<Refutation>> {
+/// Without a `last` step, the refutation is the SAT solver's.
+pub fn refutation(search: &Search, last: Option<StepId>, prepared: &Prepared) -> Box<Refutation> {
     let mut exporter = Exporter::new(search, prepared);
-    let empty_clause = match ending {
-        Ending::Refuted(step) => exporter.derivation(step),
-        Ending::NoModel => exporter.propositional_refutation(),
-        Ending::Exhausted => return None,
+    let empty_clause = match last {
+        Some(step) => exporter.derivation(step),
+        None => exporter.propositional_refutation(),
     };
-    Some(Box::new(Refutation { log: exporter.log, empty_clause, tableau: Vec::new() }))
+    Box::new(Refutation { log: exporter.log, empty_clause, tableau: Vec::new() })
+}
+
+/// The smallest derived clauses that assume nothing.
+pub fn offer(search: &Search, prepared: &Prepared) -> Offer {
+    let size = |it: &Clause| clause::size(&it.literals, &search.state.terms);
+    let is_lemma = |it: &&Clause| {
+        let is_short = it.literals.len() <= MAX_LEMMA_LITERALS && size(it) <= MAX_LEMMA_SIZE;
+        is_short && it.lineage.is_derived && it.assumptions == Assumptions::NONE
+    };
+    let mut clauses: Vec<_> = search.state.active_clauses().filter(is_lemma).collect();
+    clauses.sort_by_key(|it| size(it) * it.literals.len() as u32);
+    let mut exporter = Exporter::new(search, prepared);
+    let lemma =
+        |it: &Clause| Lemma { id: exporter.derivation(it.step), from_goal: it.lineage.level == 0 };
+    let lemmas = clauses.into_iter().take(2 * MOST_LEMMAS).map(lemma).collect();
+    Offer { log: exporter.log, lemmas, premises: <_>::default() }
 }
 
 impl<'a> Exporter<'a> {
-    pub fn new(search: &'a Search, prepared: &Prepared) -> Self {
+    fn new(search: &'a Search, prepared: &Prepared) -> Self {
         let (log, signature) = (Log::after(&prepared.log), &prepared.clause_set.signature);
-        let (terms, steps, names, counterexamples) = Default::default();
+        let (terms, judgements, steps, names, counterexamples) = Default::default();
         let [fresh_predicates, fresh_constants] = ["sP", "sK"].map(|it| signature.fresh_names(it));
-        let symbols = signature.symbols().len();
         Self {
             search,
             log,
-            symbols,
+            judgements,
             terms,
             steps,
             names,
@@ -69,7 +87,7 @@ impl<'a> Exporter<'a> {
     }
 
     /// Records a step, after those of its ancestors that the log lacks.
-    pub fn derivation(&mut self, last: StepId) -> ClauseId {
+    fn derivation(&mut self, last: StepId) -> ClauseId {
         let (mut needed, mut pending) = (BTreeSet::new(), vec![last]);
         while let Some(step) = pending.pop() {
             if !self.steps.contains_key(&step) && needed.insert(step) {
@@ -86,7 +104,7 @@ impl<'a> Exporter<'a> {
     fn propositional_refutation(&mut self) -> ClauseId {
         let mut ids: Vec<ClauseId> = Vec::new();
         for sat::Step { lits, origin } in
-            self.search.splitter.solver.proof().expect("it has no model")
+            self.search.splitter.solver.proof().expect("it has no model").steps
         {
             ids.push(match origin {
                 sat::Origin::Premise(step) => self.derivation(StepId(step)),
@@ -109,6 +127,12 @@ impl<'a> Exporter<'a> {
             Basis::Input(id) => return id,
             Basis::Instance => (Rule::Instance, self.parents(step)),
             Basis::Chain => (Rule::Chain, self.parents(step)),
+            Basis::Evaluation => (Rule::Arithmetic(Vec::new()), Vec::new()),
+            Basis::Judgement(lemma) => {
+                let judge = self.search.judge.as_ref().expect("it has judged");
+                let lemma = self.log.import(&judge.log, lemma, &mut self.judgements);
+                (Rule::Chain, self.parents(step).into_iter().chain([lemma.into()]).collect())
+            }
             Basis::Component if self.is_ground(step) => (Rule::Chain, Vec::new()),
             Basis::Component => (Rule::Component, Vec::new()),
             Basis::Split => (Rule::Chain, self.parents_of_split(step)),
@@ -198,62 +222,10 @@ impl<'a> Exporter<'a> {
     }
 
     fn literal(&mut self, literal: Literal) -> term::Literal {
-        let mut atom = self.term(literal.left);
-        if literal.is_equation() {
-            let sides = [atom, self.term(literal.right)];
-            atom = self.log.bank.add(Head::EQUALITY, &sides);
-        }
-        term::Literal { atom, positive: literal.positive }
+        self.terms.literal(literal, &self.search.state, &mut self.log.bank)
     }
 
     fn term(&mut self, term: Term) -> TermId {
-        if term == Term::TRUE {
-            // It fills a gap among values, which is never read.
-            return self.term(Term::variable(0, Sort::INDIVIDUAL));
-        } else if term.is_variable() {
-            return self
-                .log
-                .bank
-                .add_variable(Variable { index: term.index() as u32, sort: term.sort() });
-        } else if let Some(&known) = self.terms.get(&term) {
-            return known;
-        }
-        let terms = &self.search.state.terms;
-        let image = match (terms[term].head as usize).checked_sub(self.symbols) {
-            Some(defined) => self.term(self.search.definitions[defined]),
-            None => {
-                let arguments: Vec<_> =
-                    terms.arguments(term).iter().map(|&it| self.term(it)).collect();
-                self.log.bank.add(Symbol(terms[term].head).into(), &arguments)
-            }
-        };
-        self.terms.insert(term, image);
-        image
+        self.terms.term(term, &self.search.state, &mut self.log.bank)
     }
-}
-
-/// A clause as plain trees.
-pub fn spell(literals: &[Literal], search: &Search) -> Vec<logic::Literal> {
-    fn tree(term: Term, search: &Search) -> logic::Term {
-        match term.is_variable() {
-            true => {
-                logic::Term::Variable(Variable { index: term.index() as u32, sort: term.sort() })
-            }
-            false => logic::Term::Application(head(term, search), arguments(term, search)),
-        }
-    }
-    fn head(term: Term, search: &Search) -> Symbol {
-        Symbol(search.state.terms[term].head)
-    }
-    fn arguments(term: Term, search: &Search) -> Box<[logic::Term]> {
-        search.state.terms.arguments(term).iter().map(|&it| tree(it, search)).collect()
-    }
-    let literal = |&Literal { left, right, positive, .. }: &Literal| {
-        let atom = match right {
-            Term::TRUE => logic::Atom::Predicate(head(left, search), arguments(left, search)),
-            _ => logic::Atom::equality(tree(left, search), tree(right, search)),
-        };
-        logic::Literal { positive, atom }
-    };
-    literals.iter().map(literal).collect()
 }

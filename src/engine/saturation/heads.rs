@@ -2,7 +2,7 @@
 
 use super::options::{Precedence, Saturate, Weights};
 use super::terms::Head;
-use crate::logic::{ClauseSet, Sort};
+use crate::logic::{ClauseSet, Sort, Symbol};
 use crate::preprocess::Prepared;
 
 pub const SYMBOL_COST: u32 = 10;
@@ -45,7 +45,9 @@ pub fn heads(prepared: &Prepared, options: &Saturate, seed: u64) -> Vec<Head> {
     frequencies.sort_unstable();
     frequencies.dedup();
 
-    let mut heads = vec![constant(Sort::INDIVIDUAL, 0, 0); count];
+    // Evaluation may bring in a symbol that does not occur yet.
+    let unused = |it: Symbol| least(signature[it].result, it.0, SYMBOL_COST);
+    let mut heads: Vec<_> = signature.symbols().map(unused).collect();
     for (&symbol, rank) in symbols.iter().zip(FIRST_RANK..) {
         let weight = match options.weights {
             Weights::Unit => 0,
@@ -70,7 +72,7 @@ pub fn heads(prepared: &Prepared, options: &Saturate, seed: u64) -> Vec<Head> {
     heads
 }
 
-/// A new constant, below all the problem's symbols. `rank` tells it from the other new ones.
-pub fn constant(sort: Sort, rank: u32, cost: u32) -> Head {
-    Head { sort: Some(sort), rank, weight: 1, cost, is_rigid: false }
+/// A head below all the symbols of the clauses. `rank` tells it from others such.
+pub fn least(sort: Option<Sort>, rank: u32, cost: u32) -> Head {
+    Head { sort, rank, weight: 1, cost, is_rigid: false }
 }

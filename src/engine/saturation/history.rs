@@ -17,6 +17,10 @@ pub enum Basis {
     Instance,
     /// As [`derive::Rule::Chain`].
     Chain,
+    /// It is true of numbers, and takes no weights to see so.
+    Evaluation,
+    /// A chain that ends with this lemma of the [judge](super::judge).
+    Judgement(derive::ClauseId),
     /// A component holds under its own name.
     Component,
     /// The last parent is false if all its components are. Those are the other parents, whose
@@ -113,8 +117,9 @@ impl History {
             [self.steps.len(), self.literals.len(), self.citations.len(), self.values.len()];
     }
 
-    /// Forgets the steps since the last commit.
-    pub fn roll_back(&mut self) {
+    /// Starts to record, and forgets the steps since the last commit.
+    pub fn begin(&mut self) {
+        self.is_recording = true;
         let [steps, literals, citations, values] = self.committed;
         self.steps.truncate(steps);
         self.literals.truncate(literals);

@@ -23,6 +23,8 @@ pub const SEVERAL: u8 = MAX_LITERALS as u8;
 pub enum Rule {
     /// A kept clause as it is.
     Copy,
+    /// An active clause is to take part in inferences, besides simplifying.
+    Activation,
     Resolution,
     /// Gupta and others' resolution of `X = Y` with a disequation, whatever the ordering says.
     Extensionality,
@@ -55,6 +57,10 @@ impl Inference {
     pub fn copy(clause: ClauseId) -> Self {
         let place = Place { clause, literal: 0, is_flipped: false };
         Self::new(Rule::Copy, place, place, Term::TRUE)
+    }
+
+    pub fn activation(clause: ClauseId) -> Self {
+        Self { rule: Rule::Activation, ..Self::copy(clause) }
     }
 
     /// Whether a premise has gone. Whatever replaces it makes its own inferences.

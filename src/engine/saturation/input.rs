@@ -2,67 +2,66 @@
 
 use rustc_hash::FxHashSet;
 
-use super::clause::{Clause, Lineage, Literal, MAX_LITERALS};
-use super::heads::{self, heads};
+use super::clause::{Clause, ClauseId, Lineage, Literal, MAX_LITERALS};
+use super::heads::heads;
 use super::history::Basis;
 use super::options::{Ordering, Saturate};
-use super::state::State;
+use super::state::{Constant, State};
 use super::terms::{MAX_SIZE, MAX_VARIABLES, Order, Term, Terms};
 use crate::engine::Context;
 use crate::logic::{self, Atom};
+use crate::preprocess::Prepared;
 
 /// Flattening names this many terms at most.
 const MAX_DEFINITIONS: usize = 256;
 
-pub struct Input {
-    /// Its clauses are kept, and not yet active.
-    pub state: State,
-    /// For each constant beyond the problem's symbols, the term that it stands for.
-    pub definitions: Vec<Term>,
-    pub has_equations: bool,
-}
-
-pub fn load(options: &Saturate, Context { prepared, seed, .. }: &Context) -> Input {
+/// The clauses are kept, and not yet active.
+pub fn load(options: &Saturate, Context { prepared, seed, .. }: &Context) -> State {
     let terms = Terms::new(heads(prepared, options, *seed), options.variable.into());
     let order = Order { is_path_order: options.order == Ordering::Paths, ranks_variables: false };
     let (mut state, clauses) = (State::new(terms, order), &prepared.clause_set.clauses);
-    state.history.is_recording = true;
 
     // The goal comes first, since the costs of its terms bear on all others.
-    let mut indexes: Vec<_> = (0..clauses.len()).filter(|&it| fits(&clauses[it])).collect();
-    state.is_complete = indexes.len() == clauses.len();
-    indexes.sort_by_key(|&it| !clauses[it].from_goal);
+    let (goals, others): (Vec<_>, Vec<_>) =
+        (0..clauses.len()).partition(|&it| clauses[it].from_goal);
     let mut goal_terms = Vec::new();
-    for index in indexes {
-        let logic::Clause { literals, from_goal } = &clauses[index];
-        let terms = &mut state.terms;
-        let literals: Vec<_> = literals.iter().map(|it| add_literal(it, terms)).collect();
-        if *from_goal {
-            let first = goal_terms.len();
-            literals.iter().flat_map(|it| it.sides(false)).for_each(|side| {
-                terms.for_each_subterm(side, &mut |it| {
-                    goal_terms.extend(is_nameable(it, terms).then_some(it))
-                });
+    for goal in goals {
+        let (first, id) = (goal_terms.len(), add_clause(prepared, goal, &mut state));
+        let State { terms, clauses, .. } = &mut state;
+        let literals = id.into_iter().flat_map(|it| &clauses[it.index()].literals);
+        for side in literals.flat_map(|it| it.sides(false)) {
+            terms.for_each_subterm(side, &mut |it| {
+                goal_terms.extend(is_nameable(it, terms).then_some(it))
             });
-            goal_terms[first..].iter().for_each(|&it| terms.cap_cost(it, options.subterm.into()));
         }
-        let level = if *from_goal { 0 } else { prepared.sine_levels[index].max(1) as u8 };
-        let mut clause = Clause {
-            literals,
-            lineage: Lineage { depth: level.into(), level, is_derived: false },
-            ..Clause::default()
-        };
-        state.history.conclude(Basis::Input(prepared.ids[index]), &mut clause);
-        state.keep(clause);
+        goal_terms[first..].iter().for_each(|&it| terms.cap_cost(it, options.subterm.into()));
     }
+    others.into_iter().for_each(|it| _ = add_clause(prepared, it, &mut state));
 
-    let has_equations = prepared.clause_set.can_rewrite();
-    let mut seen = FxHashSet::default();
-    goal_terms.retain(|&it| options.flatten && has_equations && seen.insert(it));
+    let (flattens, mut seen) =
+        (options.flatten && prepared.clause_set.can_rewrite(), FxHashSet::default());
+    goal_terms.retain(|&it| flattens && seen.insert(it));
     goal_terms.sort_by_key(|&it| state.terms.size(it));
-    goal_terms.truncate(MAX_DEFINITIONS);
-    goal_terms.iter().for_each(|&term| define(term, options, &mut state));
-    Input { state, definitions: goal_terms, has_equations }
+    goal_terms.iter().take(MAX_DEFINITIONS).for_each(|&term| define(term, options, &mut state));
+    state
+}
+
+/// Keeps one of the prepared clauses, unless it is too large.
+pub fn add_clause(prepared: &Prepared, index: usize, state: &mut State) -> Option<ClauseId> {
+    let source = &prepared.clause_set.clauses[index];
+    if !fits(source) {
+        state.is_complete = false;
+        return None;
+    }
+    let level = if source.from_goal { 0 } else { prepared.sine_levels[index].max(1) as u8 };
+    let mut clause = Clause {
+        literals: source.literals.iter().map(|it| add_literal(it, &mut state.terms)).collect(),
+        lineage: Lineage { depth: level.into(), level, is_derived: false },
+        ..Clause::default()
+    };
+    state.history.begin();
+    state.history.conclude(Basis::Input(prepared.ids[index]), &mut clause);
+    Some(state.keep(clause))
 }
 
 fn fits(clause: &logic::Clause) -> bool {
@@ -81,10 +80,9 @@ fn is_nameable(term: Term, terms: &Terms) -> bool {
 /// Smallbone's goal flattening: a term of the goal becomes a small constant, so that clauses which
 /// mention it become light. With the term put back, the definition is a tautology.
 fn define(term: Term, options: &Saturate, state: &mut State) {
-    let terms = &mut state.terms;
-    let (sort, head) = (terms.sort(term).expect("it is no atom"), terms.heads.len() as u32);
-    terms.heads.push(heads::constant(sort, head, options.goal.into()));
-    let literals = vec![Literal::new(term, terms.apply(head, &[]), true)];
+    let sort = state.terms.sort(term).expect("it is no atom");
+    let name = state.add_constant(Constant::Name(term), sort, options.goal.into());
+    let literals = vec![Literal::new(term, name, true)];
     let mut clause = Clause { literals, ..Clause::default() };
     state.history.conclude(Basis::Chain, &mut clause);
     state.keep(clause);

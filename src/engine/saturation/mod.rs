@@ -3,12 +3,14 @@
 
 mod assumptions;
 mod clause;
+mod evaluate;
 mod export;
+mod goals;
 mod heads;
 mod history;
 mod inference;
 mod input;
-pub mod lemmas;
+mod judge;
 mod options;
 mod partners;
 mod passive;
@@ -24,16 +26,18 @@ mod subsumption;
 mod terms;
 #[cfg(test)]
 mod tests;
+mod translate;
 mod victims;
+
+use std::sync::Arc;
 
 pub use options::Saturate;
 
-use super::{Context, Counters, Engine, EngineOptions, Features, Progress, Reason};
-use crate::logic::{Atom, Clause, ClauseSet, Declaration, Formula, Origin, Problem};
-use crate::preprocess::Prepared;
-use search::Search;
+use super::{Context, Counters, Engine, EngineOptions, Features, Progress, Reason, equations};
+use crate::logic::{Clause, ClauseSet, Declaration, Origin, Problem};
+use crate::preprocess::{Offer, Prepared};
+use search::{Ending, Search};
 
-const SHARES_ON_EQUATIONS: f32 = 10.0;
 const WORK_A_STEP: u64 = 1 << 10;
 /// Any table may double at the next step.
 const MEMORY_HEADROOM: usize = 2;
@@ -44,30 +48,16 @@ impl EngineOptions for Saturate {
     }
 
     /// Joinability concerns unit equations only.
-    fn applies_to(&self, problem: &Problem) -> bool {
-        let is_equation = |formula: &Formula| {
-            formula.as_clause().is_some_and(|it| matches!(it[..], [(_, Atom::Equality(_))]))
-        };
-        let premises = || problem.formulas.iter().filter(|it| !it.role.is_to_be_proved());
-        !self.join
-            || 2 * premises().filter(|it| is_equation(&it.formula)).count() > premises().count()
-    }
-
-    /// No other engine comes near it on unit equations.
-    fn shares(&self, prepared: &Prepared) -> f32 {
-        let is_equation =
-            |it: &Clause| matches!(&it.literals[..], [it] if it.atom.predicate().is_none());
-        let is_equational =
-            prepared.clause_set.clauses.iter().all(|it| it.from_goal || is_equation(it));
-        if self.join && is_equational { SHARES_ON_EQUATIONS } else { 1.0 }
-    }
-
-    fn unfolds(&self) -> bool {
-        self.unfold
+    fn suitability(&self, problem: &Problem) -> f32 {
+        match self.join.then(|| equations::share(problem)) {
+            Some(..=0.5) => 0.0,
+            Some(1.0) => equations::SUITABILITY,
+            _ => 1.0,
+        }
     }
 
     fn start(&self, context: Context) -> Box<dyn Engine> {
-        Box::new(Saturation::new(*self, context))
+        Box::new(Saturation { search: Search::new(*self, &context), context, steps: 0 })
     }
 }
 
@@ -77,28 +67,19 @@ struct Saturation {
     steps: u64,
 }
 
-impl Saturation {
-    fn new(options: Saturate, context: Context) -> Self {
-        Self { search: Search::new(options, &context), context, steps: 0 }
-    }
-
-    fn active_clauses(&self) -> impl Iterator<Item = &clause::Clause> {
-        let state = &self.search.state;
-        state.clauses.iter().zip(&state.is_active).filter(|it| *it.1).map(|it| it.0)
-    }
-}
-
 impl Engine for Saturation {
     fn advance(&mut self, _: u64) -> Progress {
         self.steps += 1;
-        let Some(ending) = self.search.run(WORK_A_STEP) else {
-            let has_room = self.search.bytes() <= self.context.max_bytes / MEMORY_HEADROOM;
-            return if has_room { Progress::Paused } else { Progress::GaveUp(Reason::OutOfMemory) };
-        };
-        match export::refutation(&self.search, ending, &self.context.prepared) {
-            Some(refutation) => Progress::Refuted(refutation),
-            None if self.search.is_complete() => Progress::Saturated,
-            None => Progress::GaveUp(Reason::Incomplete),
+        match self.search.run(WORK_A_STEP) {
+            Ok(()) if self.search.bytes() <= self.context.max_bytes / MEMORY_HEADROOM => {
+                Progress::Paused
+            }
+            Ok(()) => Progress::GaveUp(Reason::OutOfMemory),
+            Err(Ending::Refuted(step)) => {
+                Progress::Refuted(export::refutation(&self.search, step, &self.context.prepared))
+            }
+            Err(Ending::Exhausted) if self.search.is_complete() => Progress::Saturated,
+            Err(Ending::Exhausted) => Progress::GaveUp(Reason::Incomplete),
         }
     }
 
@@ -135,21 +116,34 @@ impl Engine for Saturation {
         is_worthwhile
     }
 
+    fn offer(&self) -> Option<Offer> {
+        Some(export::offer(&self.search, &self.context.prepared))
+    }
+
+    /// A clause that has come nearer to the goal enters again, and so passes its earlier copy.
+    fn absorb(&mut self, extended: &Arc<Prepared>) -> bool {
+        let earlier = std::mem::replace(&mut self.context.prepared, extended.clone());
+        let is_new = |&it: &usize| earlier.sine_levels.get(it) != Some(&extended.sine_levels[it]);
+        (0..extended.ids.len()).filter(is_new).for_each(|it| self.search.add_input(extended, it));
+        true
+    }
+
     fn saturated_set(&self) -> Option<ClauseSet> {
-        let mut signature = self.context.prepared.clause_set.signature.clone();
+        let (state, mut signature) =
+            (&self.search.state, self.context.prepared.clause_set.signature.clone());
         let mut names = signature.fresh_names("sF");
-        for &term in &self.search.definitions {
-            let sort = self.search.state.terms.sort(term);
+        for head in &state.terms.heads[state.terms.symbols..] {
             signature.add_symbol(Declaration::free(
                 names.fresh(),
                 Vec::new(),
-                sort,
+                head.sort,
                 Origin::Definition,
             ));
         }
-        let spell = |it: &clause::Clause| export::spell(&it.literals, &self.search);
-        let clauses =
-            self.active_clauses().map(|it| Clause { literals: spell(it), from_goal: false });
-        Some(ClauseSet { signature, clauses: clauses.collect() })
+        let spell = |clause: &clause::Clause| Clause {
+            literals: clause.literals.iter().map(|&it| translate::spell(it, state)).collect(),
+            from_goal: false,
+        };
+        Some(ClauseSet { signature, clauses: state.active_clauses().map(spell).collect() })
     }
 }

@@ -9,8 +9,8 @@ options! {
         weights: Weights = Weights::Unit,
         select: Selection = Selection::Lookahead,
         split: bool = true,
-        /// Whether to replace the functions that unit equations define.
-        unfold: bool = true,
+        /// Whether the passive clauses that are within reach simplify too.
+        limited: bool = false,
         /// Whether ground disequations resolve with the `X = Y` of an extensionality axiom.
         extensional: bool = true,
         /// Whether to name the goal's ground terms by constants.
@@ -39,6 +39,8 @@ options! {
         guard: u8 = 10,
         /// What a ground literal costs, in tenths, if it can be split off.
         ground: u8 = 10,
+        /// Whether a repeated subterm costs no more than a variable.
+        shared: bool = false,
         /// The cost of each inference between a clause and the input.
         depth: u8 = 5,
     }

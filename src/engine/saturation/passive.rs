@@ -8,6 +8,9 @@ use super::inference::Inference;
 use super::options::Saturate;
 use super::terms::{Term, Terms};
 
+/// Repeats are sought among so many subterms of a clause.
+const MAX_SEEN: usize = 64;
+
 /// Decides the order of one queue.
 pub trait Scorer: Send {
     /// The lower, the sooner. A clause without a score stays out of the queue.
@@ -28,8 +31,12 @@ impl Features {
     pub fn new(clause: &Clause, terms: &Terms, options: &Saturate) -> Self {
         let (depth, level) = (u32::from(clause.lineage.depth), clause.lineage.level.into());
         let mut cost = u32::from(options.depth) * depth;
+        let mut seen = Vec::new();
         for literal in &clause.literals {
-            let [left, right] = literal.sides(false).map(|it| terms.cost(it));
+            let cost_of = |side| {
+                if options.shared { shared_cost(side, terms, &mut seen) } else { terms.cost(side) }
+            };
+            let [left, right] = literal.sides(false).map(cost_of);
             let is_guard = || {
                 let is_plain = |&it: &Term| it.is_variable() || terms[it].variables == 0;
                 let arguments = terms.arguments(literal.left);
@@ -49,6 +56,19 @@ impl Features {
             (clause::size(&clause.literals, terms), clause.literals.len() as u32);
         Self { size, cost, literals, depth, level }
     }
+}
+
+/// As in Twee, a compound term that has been seen costs what a variable does.
+fn shared_cost(term: Term, terms: &Terms, seen: &mut Vec<Term>) -> u32 {
+    if term.is_variable() || terms[term].arity == 0 || seen.len() >= MAX_SEEN {
+        return terms.cost(term);
+    } else if seen.contains(&term) {
+        return terms.variable_cost;
+    }
+    terms.tick(2);
+    seen.push(term);
+    let below: u32 = terms.arguments(term).iter().map(|&it| shared_cost(it, terms, seen)).sum();
+    terms.cost(term).min(terms.head(term).cost + below)
 }
 
 #[derive(Clone, Copy)]
@@ -79,6 +99,8 @@ struct Queue {
     turns: u8,
     /// A score, above the number of an inference.
     heap: BinaryHeap<Reverse<u64>>,
+    /// By the latest forecast, it will not come to this score.
+    reach: u32,
 }
 
 pub struct Passive {
@@ -88,6 +110,8 @@ pub struct Passive {
     /// The queue whose turn it is, and how many it has had in a row.
     current: usize,
     turns: u8,
+    /// The length at which the next forecast is due.
+    next_forecast: usize,
 }
 
 impl Passive {
@@ -103,9 +127,10 @@ impl Passive {
             (Criterion::Shallowest, shallowest),
             (Criterion::Oldest, oldest.max(is_partial.into())),
         ];
-        let queue = |(it, turns)| Queue { scorer: Box::new(it), turns, heap: BinaryHeap::new() };
+        let queue =
+            |(it, turns)| Queue { scorer: Box::new(it), turns, heap: BinaryHeap::new(), reach: 0 };
         let queues = criteria.into_iter().filter(|it| it.1 > 0).map(queue).collect();
-        Self { inferences: Vec::new(), queues, current: 0, turns: 0 }
+        Self { inferences: Vec::new(), queues, current: 0, turns: 0, next_forecast: 0 }
     }
 
     /// With those that have been selected since the last pruning.
@@ -126,6 +151,34 @@ impl Passive {
                 heap.push(Reverse(u64::from(score) << 32 | number));
             }
         }
+    }
+
+    /// Whether a clause may be among the next so many to be selected, if no better ones came. This is
+    /// the forecast of Riazanov and Voronkov's limited resource strategy.
+    pub fn is_within_reach(
+        &mut self,
+        features: &Features,
+        selections: usize,
+        terms: &Terms,
+    ) -> bool {
+        if self.len() >= self.next_forecast {
+            terms.tick(self.len() * self.queues.len());
+            self.next_forecast = self.len() + self.len() / 8 + 16;
+            for (index, share) in self.shares(selections).into_iter().enumerate() {
+                let queue = &mut self.queues[index];
+                let mut waiting = Vec::from_iter(queue.heap.iter().map(|it| it.0));
+                waiting.retain(|&it| self.inferences[it as u32 as usize].is_some());
+                let last = (share < waiting.len()).then(|| *waiting.select_nth_unstable(share).1);
+                queue.reach = (last.unwrap_or(u64::MAX) >> 32) as u32;
+            }
+        }
+        self.queues.iter().any(|it| it.scorer.score(features).is_some_and(|score| score < it.reach))
+    }
+
+    /// How many of so many selections each queue makes.
+    fn shares(&self, selections: usize) -> Vec<usize> {
+        let all_turns: usize = self.queues.iter().map(|it| usize::from(it.turns)).sum();
+        self.queues.iter().map(|it| selections * usize::from(it.turns) / all_turns).collect()
     }
 
     /// Passes over orphans.
@@ -157,12 +210,11 @@ impl Passive {
     pub fn prune(&mut self, count: usize, is_active: &[bool], terms: &Terms) -> bool {
         terms.tick(2 * self.len() * self.queues.len());
         self.inferences.iter_mut().for_each(|it| *it = it.filter(|it| !it.is_orphan(is_active)));
-        let all_turns: usize = self.queues.iter().map(|it| usize::from(it.turns)).sum();
         let (mut is_kept, mut lists) = (vec![false; self.len()], Vec::new());
-        for queue in &mut self.queues {
+        for (share, queue) in self.shares(count).into_iter().zip(&mut self.queues) {
             let mut entries = std::mem::take(&mut queue.heap).into_vec();
             entries.retain(|it| self.inferences[it.0 as u32 as usize].is_some());
-            let share = (count * usize::from(queue.turns) / all_turns).min(entries.len());
+            let share = share.min(entries.len());
             if share < entries.len() {
                 entries.select_nth_unstable_by_key(share, |it| it.0);
             }
@@ -176,7 +228,7 @@ impl Passive {
             kept.extend(is_kept.then_some(inference));
             has_lost |= !is_kept && inference.is_some();
         }
-        self.inferences = kept;
+        (self.inferences, self.next_forecast) = (kept, 0);
         for (queue, entries) in self.queues.iter_mut().zip(lists) {
             let kept = entries.iter().filter(|it| is_kept[it.0 as u32 as usize]);
             let renumber = |it: u64| it >> 32 << 32 | u64::from(numbers[it as u32 as usize]);

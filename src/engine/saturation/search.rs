@@ -1,12 +1,15 @@
-//! The given-clause loop, in its DISCOUNT form: only active clauses simplify.
+//! The given-clause loop. In its DISCOUNT form a clause simplifies others once it has been selected.
+//! In its limited-resource form, one that is within reach does so while it waits, as in Otter.
 
 use std::mem;
 
 use super::assumptions::Assumptions;
-use super::clause::{Clause, ClauseId, Literal};
+use super::clause::{Clause, ClauseId};
+use super::goals::Goals;
 use super::history::StepId;
 use super::inference::{Inference, Rule};
-use super::input::{self, Input};
+use super::input;
+use super::judge::Judge;
 use super::options::Saturate;
 use super::partners::Partners;
 use super::passive::{Features, Passive};
@@ -15,26 +18,25 @@ use super::selection::select;
 use super::simplify::Simplifier;
 use super::splitting::Splitter;
 use super::state::State;
-use super::subsumption::{self, Summary};
-use super::terms::Term;
+use super::subsumption::Summary;
 use super::victims::{Fate, Victims};
 use crate::engine::Context;
+use crate::preprocess::Prepared;
 use crate::sat::Answer;
 
 const TICKS_A_UNIT: u64 = 5;
 const TICKS_A_CONCLUSION: usize = 20;
-const TICKS_AN_ACTIVATION: usize = 400;
+const TICKS_A_RETENTION: usize = 250;
+const TICKS_AN_ACTIVATION: usize = 150;
 /// The passive set may always grow to this, and then to a multiple of what has been selected.
 const LEAST_PASSIVE: usize = 1 << 20;
 const PASSIVE_A_SELECTION: usize = 16;
-/// Each new positive unit is tried against this many negative ones.
-const MAX_GOALS: usize = 8;
+/// The forecast looks ahead by this many selections, and as many as there have been.
+const LEAST_FORECAST: usize = 32;
 
 pub enum Ending {
-    /// The step of the empty clause.
-    Refuted(StepId),
-    /// The SAT solver has a refutation.
-    NoModel,
+    /// With the step of the empty clause, unless the SAT solver has the refutation.
+    Refuted(Option<StepId>),
     /// Nothing is left to infer.
     Exhausted,
 }
@@ -43,8 +45,8 @@ pub struct Search {
     options: Saturate,
     pub state: State,
     pub splitter: Splitter,
-    /// What the constants of a flattened goal stand for.
-    pub definitions: Vec<Term>,
+    /// Only with arithmetic.
+    pub judge: Option<Judge>,
     simplifier: Simplifier,
     victims: Victims,
     partners: Partners,
@@ -53,8 +55,7 @@ pub struct Search {
     /// These end the search, or at least the present model, so they do not wait.
     urgent: Vec<Inference>,
     pub passive: Passive,
-    /// The earliest negative units that are active.
-    goals: Vec<(ClauseId, Literal)>,
+    goals: Goals,
     conclusion: Clause,
     pub active: usize,
     /// How many retired clauses linger in the indexes.
@@ -67,7 +68,8 @@ impl Search {
     pub fn new(mut options: Saturate, context: &Context) -> Self {
         // Answers are read off instances, and a component's name has none.
         options.split &= !context.prepared.source.clausification.asks_question();
-        let Input { state, definitions, has_equations } = input::load(&options, context);
+        let (state, clause_set) = (input::load(&options, context), &context.prepared.clause_set);
+        let has_equations = clause_set.can_rewrite();
         Self {
             options,
             fresh: (0..state.clauses.len() as u32)
@@ -77,13 +79,13 @@ impl Search {
                 .collect(),
             state,
             splitter: Splitter::new(),
-            definitions,
-            simplifier: Simplifier::default(),
+            judge: clause_set.signature.has_arithmetic().then(|| Judge::new(&context.prepared)),
+            simplifier: Simplifier::new(&clause_set.signature),
             victims: Victims::new(has_equations),
             partners: Partners::new(has_equations),
             urgent: Vec::new(),
             passive: Passive::new(&options),
-            goals: Vec::new(),
+            goals: Goals::default(),
             conclusion: Clause::default(),
             active: 0,
             lingering: 0,
@@ -93,51 +95,56 @@ impl Search {
     }
 
     pub fn work(&self) -> u64 {
-        self.state.terms.ticks() / TICKS_A_UNIT + self.splitter.solver.work()
+        self.state.terms.ticks() / TICKS_A_UNIT
+            + self.splitter.solver.work()
+            + self.judge.as_ref().map_or(0, Judge::work)
     }
 
     pub fn bytes(&self) -> usize {
         let indexes = self.simplifier.bytes() + self.victims.bytes() + self.partners.bytes();
         let waiting = self.passive.bytes() + size_of::<Inference>() * self.fresh.capacity();
-        self.state.bytes() + self.splitter.bytes() + indexes + waiting
+        self.state.bytes()
+            + self.splitter.bytes()
+            + self.judge.as_ref().map_or(0, Judge::bytes)
+            + indexes
+            + waiting
     }
 
     pub fn is_complete(&self) -> bool {
         self.state.is_complete && !self.state.unifier.has_given_up
     }
 
+    pub fn add_input(&mut self, prepared: &Prepared, index: usize) {
+        self.fresh.extend(input::add_clause(prepared, index, &mut self.state).map(Inference::copy));
+    }
+
     /// Goes on until it has done about this much more work.
-    pub fn run(&mut self, work: u64) -> Option<Ending> {
+    pub fn run(&mut self, work: u64) -> Result<(), Ending> {
         let until = self.work() + work;
         while self.work() < until {
             self.tidy();
             if self.splitter.is_stale {
                 match self.splitter.solve() {
                     Answer::Sat => self.follow_model(),
-                    Answer::Unsat => return Some(Ending::NoModel),
+                    Answer::Unsat => return Err(Ending::Refuted(None)),
                     Answer::Paused => {}
                 }
-            } else if self.urgent.is_empty()
-                && let Some(inference) = self.fresh.pop()
-            {
-                self.weigh(inference);
+            } else if let Some(given) = self.urgent.pop() {
+                self.process(given)?;
+            } else if let Some(inference) = self.fresh.pop() {
+                self.weigh(inference)?;
+            } else if let Some(empty_clause) = self.judge() {
+                self.contradict(&empty_clause)?;
             } else {
-                let State { is_active, terms, .. } = &self.state;
-                let Some(given) =
-                    self.urgent.pop().or_else(|| self.passive.select(is_active, terms))
-                else {
-                    return Some(Ending::Exhausted);
-                };
-                if let Some(empty_clause) = self.process(given) {
-                    return Some(Ending::Refuted(empty_clause));
-                }
+                let given = self.passive.select(&self.state.is_active, &self.state.terms);
+                self.process(given.ok_or(Ending::Exhausted)?)?;
             }
         }
-        None
+        Ok(())
     }
 
-    /// Simplifies a conclusion cheaply, and makes its inference passive.
-    fn weigh(&mut self, inference: Inference) {
+    /// Simplifies a conclusion cheaply, and makes it passive.
+    fn weigh(&mut self, inference: Inference) -> Result<(), Ending> {
         let mut clause = mem::take(&mut self.conclusion);
         self.state.history.is_recording = false;
         if self.draw(inference, &mut clause) {
@@ -145,89 +152,127 @@ impl Search {
             let (own, recalls) = (clause.assumptions, inference.rule != Rule::Copy);
             if self.simplifier.cheaply(&mut clause, recalls, &mut self.state).is_err() {
                 self.freeze(inference, own, clause.assumptions);
-            } else if self.is_urgent(&clause) {
+            } else if self.goals.is_urgent(&clause, &mut self.state) {
                 self.urgent.push(inference);
             } else {
-                self.passive
-                    .push(inference, &Features::new(&clause, &self.state.terms, &self.options));
+                self.enqueue(inference, &Features::new(&clause, &self.state.terms, &self.options))?;
             }
         }
         self.conclusion = clause;
+        Ok(())
     }
 
-    /// Simplifies the given clause fully, and splits or activates it. Returns the step of an
-    /// empty clause that has no assumptions.
-    fn process(&mut self, given: Inference) -> Option<StepId> {
+    fn enqueue(&mut self, inference: Inference, features: &Features) -> Result<(), Ending> {
+        let forecast = LEAST_FORECAST + self.selected;
+        if !(self.options.limited
+            && self.passive.is_within_reach(features, forecast, &self.state.terms))
+        {
+            self.passive.push(inference, features);
+        } else if let Some(clause) = self.simplify(inference)
+            && let Some(id) = self.retain(clause)?
+        {
+            let features =
+                Features::new(&self.state.clauses[id.index()], &self.state.terms, &self.options);
+            self.passive.push(Inference::activation(id), &features);
+        }
+        Ok(())
+    }
+
+    fn process(&mut self, given: Inference) -> Result<(), Ending> {
         self.selected += 1;
-        self.state.history.roll_back();
-        self.state.history.is_recording = true;
-        let mut clause = Clause::default();
-        if !self.draw(given, &mut clause) {
-            return None;
-        }
-        let own = clause.assumptions;
-        let is_redundant = self.simplifier.fully(&mut clause, &mut self.state).is_err();
-        self.freeze(given, own, clause.assumptions);
-        if is_redundant {
-            self.passive.repeat_turn();
-        } else if !clause.literals.is_empty() {
-            let clause = self.state.standardised(&clause);
-            if !(self.options.split && self.splitter.split(&clause, &mut self.state)) {
-                self.activate(clause);
-            }
-        } else if clause.assumptions != Assumptions::NONE {
-            self.splitter.contradict(&clause, &mut self.state);
+        if given.rule == Rule::Activation {
+            self.activate(given.premises[0]);
+        } else if let Some(clause) = self.simplify(given) {
+            self.retain(clause)?.into_iter().for_each(|id| self.activate(id));
         } else {
-            return Some(clause.step);
+            self.passive.repeat_turn();
         }
-        None
+        Ok(())
     }
 
-    fn activate(&mut self, mut clause: Clause) {
-        self.state.terms.tick(TICKS_AN_ACTIVATION);
-        let eligible =
-            select(self.options.select, &clause.literals, &self.partners, &mut self.state);
-        clause.has_rivals = eligible.len() > 1;
-        let summary = Summary::new(&clause.literals, &self.state.terms);
-        let (is_joinable, assumptions) = (self.is_joinable(&clause), clause.assumptions);
-        let id = self.state.keep(clause);
+    /// The recorded conclusion in its simplest form, unless it is redundant.
+    fn simplify(&mut self, inference: Inference) -> Option<Clause> {
+        let mut clause = Clause::default();
+        self.state.history.begin();
+        self.draw(inference, &mut clause).then_some(())?;
+        let own = clause.assumptions;
+        let is_needed = self.simplifier.fully(&mut clause, &mut self.state).is_ok();
+        self.freeze(inference, own, clause.assumptions);
+        is_needed.then_some(clause)
+    }
 
-        // A joinable equation owes its redundancy to the others, so it must not replace them.
-        let victims =
-            if is_joinable { Vec::new() } else { self.victims.of(id, summary, &mut self.state) };
-        for (victim, fate) in victims {
-            self.retire(victim);
-            let own = self.state.clauses[victim.index()].assumptions;
-            match fate {
-                Fate::Subsumed => self.freeze(Inference::copy(victim), own, assumptions),
-                Fate::Simplified => self.fresh.push(Inference::copy(victim)),
-            }
+    /// Splits a clause, or else lets it simplify the others. Returns it if it is to make inferences.
+    fn retain(&mut self, clause: Clause) -> Result<Option<ClauseId>, Ending> {
+        if clause.literals.is_empty() {
+            return self.contradict(&clause).map(|()| None);
         }
-
+        let clause = self.state.standardised(&clause);
+        if self.options.split && self.splitter.split(&clause, &mut self.state) {
+            return Ok(None);
+        }
+        self.state.terms.tick(TICKS_A_RETENTION);
+        let summary = Summary::new(&clause.literals, &self.state.terms);
+        let is_joinable = self.is_joinable(&clause);
+        let id = self.state.keep(clause);
+        // A joinable equation owes its redundancy to the others, so it must not replace them.
+        if !is_joinable {
+            self.simplify_backwards(id, summary);
+        }
         self.state.is_active[id.index()] = true;
         self.active += 1;
         self.splitter.track(id, &self.state);
         self.simplifier.insert(id, summary, &mut self.state);
         self.victims.insert(id, summary, &self.state);
-        if let [goal @ Literal { positive: false, .. }] =
-            self.state.clauses[id.index()].literals[..]
-        {
-            self.goals.extend((self.goals.len() < MAX_GOALS).then_some((id, goal)));
-        }
-        if !is_joinable {
-            let first = self.fresh.len();
-            self.partners.add(id, &eligible, &mut self.state, &mut self.fresh);
-            if self.options.extensional {
-                self.partners.add_extensional(id, &self.state, &mut self.fresh);
+        self.goals.insert(id, &self.state);
+        self.judge.iter_mut().for_each(|judge| judge.insert(id, &self.state));
+        Ok((!is_joinable).then_some(id))
+    }
+
+    fn simplify_backwards(&mut self, clause: ClauseId, summary: Summary) {
+        for (victim, fate) in self.victims.of(clause, summary, &mut self.state) {
+            self.retire(victim);
+            let [own, used] = [victim, clause].map(|it| self.state.clauses[it.index()].assumptions);
+            match fate {
+                Fate::Subsumed => self.freeze(Inference::copy(victim), own, used),
+                Fate::Simplified => self.fresh.push(Inference::copy(victim)),
             }
-            self.fresh[first..].reverse();
         }
+    }
+
+    /// Lists a retained clause's inferences with those that have been selected.
+    fn activate(&mut self, id: ClauseId) {
+        self.state.terms.tick(TICKS_AN_ACTIVATION);
+        let (literals, first) = (self.state.clauses[id.index()].literals.clone(), self.fresh.len());
+        let eligible = select(self.options.select, &literals, &self.partners, &mut self.state);
+        self.state.clauses[id.index()].has_rivals = eligible.len() > 1;
+        self.partners.add(id, &eligible, &mut self.state, &mut self.fresh);
+        if self.options.extensional {
+            self.partners.add_extensional(id, &self.state, &mut self.fresh);
+        }
+        self.fresh[first..].reverse();
+    }
+
+    fn contradict(&mut self, empty_clause: &Clause) -> Result<(), Ending> {
+        if empty_clause.assumptions == Assumptions::NONE {
+            return Err(Ending::Refuted(Some(empty_clause.step)));
+        }
+        self.splitter.contradict(empty_clause, &mut self.state);
+        Ok(())
+    }
+
+    /// The judge may take half of the work.
+    fn judge(&mut self) -> Option<Clause> {
+        let allowance = self.state.terms.ticks() / TICKS_A_UNIT;
+        self.judge
+            .as_mut()
+            .filter(|it| it.is_stale && it.work() <= allowance)?
+            .judge(&mut self.state)
     }
 
     fn retire(&mut self, clause: ClauseId) {
         if mem::take(&mut self.state.is_active[clause.index()]) {
             self.simplifier.remove(clause, &self.state);
-            self.goals.retain(|it| it.0 != clause);
+            self.goals.remove(clause);
             (self.active, self.lingering) = (self.active - 1, self.lingering + 1);
         }
     }
@@ -266,30 +311,6 @@ impl Search {
         is_joinable
     }
 
-    /// Whether the clause is empty, or one inference away from that.
-    fn is_urgent(&mut self, clause: &Clause) -> bool {
-        let State { terms, unifier, matcher, .. } = &mut self.state;
-        match clause.literals[..] {
-            [] => true,
-            [unit] if unit.positive => {
-                self.goals.iter().any(|&(_, goal)| match unit.is_equation() {
-                    true => {
-                        goal.is_equation()
-                            && subsumption::effect(&[unit], &[goal], terms, matcher).is_some()
-                    }
-                    false => {
-                        !goal.is_equation()
-                            && unifier.unify(terms, (unit.left, false), (goal.left, true))
-                    }
-                })
-            }
-            [unit] => {
-                unit.is_equation() && unifier.unify(terms, (unit.left, false), (unit.right, false))
-            }
-            _ => false,
-        }
-    }
-
     /// Frees what is no longer needed, once there is enough of it.
     fn tidy(&mut self) {
         if self.state.terms.is_collection_due() {
@@ -306,7 +327,7 @@ impl Search {
         }
     }
 
-    /// As in Riazanov and Voronkov's limited resource strategy, what goes would not be reached soon.
+    /// What goes would not be reached soon.
     pub fn halve_passive(&mut self) {
         let State { is_active, terms, is_complete, .. } = &mut self.state;
         *is_complete &= !self.passive.prune(self.passive.len() / 2, is_active, terms);

@@ -1,6 +1,7 @@
 //! Forward simplification: what the active clauses do to a new one.
 
 use super::clause::{self, Clause, ClauseId, Literal};
+use super::evaluate::Evaluator;
 use super::history::Basis;
 use super::permutations::Permutations;
 use super::rewrite::Rules;
@@ -8,6 +9,7 @@ use super::state::State;
 use super::subsumers::Subsumers;
 use super::subsumption::{Effect, Summary};
 use super::terms::{MAX_SIZE, Term, Terms};
+use crate::logic::Signature;
 
 /// The clause is not needed, for as long as its assumptions hold. They have grown by those of the
 /// clauses that showed this.
@@ -18,11 +20,21 @@ pub struct Simplifier {
     pub rules: Rules,
     subsumers: Subsumers,
     permutations: Permutations,
+    evaluator: Option<Evaluator>,
 }
 
 impl Simplifier {
+    pub fn new(signature: &Signature) -> Self {
+        Self {
+            evaluator: signature.has_arithmetic().then(|| Evaluator::new(signature)),
+            ..Self::default()
+        }
+    }
+
     pub fn bytes(&self) -> usize {
-        self.rules.bytes() + self.subsumers.bytes()
+        self.rules.bytes()
+            + self.subsumers.bytes()
+            + self.evaluator.as_ref().map_or(0, Evaluator::bytes)
     }
 
     pub fn insert(&mut self, clause: ClauseId, summary: Summary, state: &mut State) {
@@ -105,6 +117,11 @@ impl Simplifier {
 
     pub fn fully(&mut self, clause: &mut Clause, state: &mut State) -> Result<(), Redundant> {
         self.cheaply(clause, false, state)?;
+        if let Some(evaluator) = &mut self.evaluator
+            && evaluator.simplify(clause, state)?
+        {
+            self.cheaply(clause, false, state)?;
+        }
         while let Some((other, effect)) = self.subsumers.find(clause, state) {
             let State { terms, matcher, clauses, sets, history, .. } = state;
             let other = &clauses[other.index()];

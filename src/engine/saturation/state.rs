@@ -2,8 +2,10 @@
 
 use super::assumptions::Sets;
 use super::clause::{Clause, ClauseId, Literal};
+use super::heads;
 use super::history::{Basis, History};
-use super::terms::{Matcher, Order, Terms, Unifier};
+use super::terms::{Matcher, Order, Term, Terms, Unifier};
+use crate::logic::{Number, Numbers, Sort};
 
 pub struct State {
     pub terms: Terms,
@@ -12,13 +14,22 @@ pub struct State {
     pub matcher: Matcher,
     /// Every clause that was ever kept. One that becomes active again does so under a new number.
     pub clauses: Vec<Clause>,
+    /// Whether it simplifies others. It makes inferences as well once it has been selected.
     pub is_active: Vec<bool>,
     pub sets: Sets,
     pub history: History,
+    /// What each head beyond the problem's symbols stands for.
+    pub constants: Vec<Constant>,
     /// Cleared by whatever might lose a refutation. Only while it is set does a search that runs
     /// out show that the clauses have a model.
     pub is_complete: bool,
     literals: usize,
+}
+
+pub enum Constant {
+    /// Of a term of the goal.
+    Name(Term),
+    Numeral(Numbers, Number),
 }
 
 impl State {
@@ -34,6 +45,7 @@ impl State {
             is_active,
             sets,
             history,
+            constants: Vec::new(),
             is_complete,
             literals,
         }
@@ -43,6 +55,19 @@ impl State {
         let clauses = (size_of::<Clause>() + 16) * self.clauses.capacity();
         let literals = size_of::<Literal>() * self.literals;
         self.terms.bytes() + self.sets.bytes() + self.history.bytes() + clauses + literals
+    }
+
+    pub fn active_clauses(&self) -> impl Iterator<Item = &Clause> {
+        self.clauses.iter().zip(&self.is_active).filter(|it| *it.1).map(|it| it.0)
+    }
+
+    pub fn add_constant(&mut self, constant: Constant, sort: Sort, cost: u32) -> Term {
+        let head = self.terms.heads.len() as u32;
+        self.terms.heads.push(heads::least(Some(sort), head, cost));
+        self.constants.push(constant);
+        let term = self.terms.apply(head, &[]);
+        self.terms.pin(term);
+        term
     }
 
     /// Keeps a clause, which is not yet active, and its derivation.

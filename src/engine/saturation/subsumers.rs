@@ -9,7 +9,7 @@ use super::terms::{Term, Terms, Tree};
 struct Literals<T>(Tree<(ClauseId, T)>);
 
 fn group_of_equation(side: Term, terms: &Terms) -> usize {
-    terms.heads.len() + terms.sort(side).expect("it is a term").index()
+    terms.symbols + terms.sort(side).expect("it is a term").index()
 }
 
 impl<T: Copy> Literals<T> {

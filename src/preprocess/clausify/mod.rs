@@ -140,6 +140,11 @@ impl Clausification {
         starts.zip(ends).map(|(start, end)| start..end)
     }
 
+    /// For each of those, the index of the premise or of the first conjecture.
+    pub fn inputs(&self) -> impl Iterator<Item = usize> {
+        self.units.iter().map(|unit| unit.input)
+    }
+
     pub fn asks_question(&self) -> bool {
         !self.answer_variables.is_empty()
     }

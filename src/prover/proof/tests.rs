@@ -34,7 +34,7 @@ fn refute(set: &ClauseSet, instances: &[Instance]) -> Option<Refutation> {
     }
     let mut log = Log::new(set);
     let premise = |tag: u32| (ClauseId(instances[tag as usize].0), &values[tag as usize][..]);
-    let empty_clause = log.record_ground(&solver, premise);
+    let empty_clause = log.record_ground(&solver, solver.sat.proof().unwrap(), premise)[0];
     Some(Refutation { log, empty_clause, tableau: Vec::new() })
 }
 

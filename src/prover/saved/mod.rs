@@ -33,6 +33,9 @@ pub enum Rejection {
     /// It is an interpretation, but no model of the problem.
     #[error("the model fails: {0}")]
     BadModel(String),
+    /// TPTP has no notation for the values of arrays.
+    #[error("a model with arrays cannot be read back")]
+    Arrays,
 }
 
 /// What `saved`, the contents of a file called `name`, establishes about the problem.
@@ -47,6 +50,10 @@ pub fn check_saved(problem: &Problem, name: &str, saved: &[u8]) -> Result<Status
             reason: reason.into(),
         })?;
         check_first_order(encoded, name, block.as_bytes())
+    })
+    .map_err(|rejection| match rejection {
+        Rejection::Unreadable(_) if block.contains("$$constantly(") => Rejection::Arrays,
+        other => other,
     })
 }
 

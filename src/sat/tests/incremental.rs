@@ -52,7 +52,10 @@ fn the_empty_clause_refutes_for_good() {
     for assumptions in [&[][..], &[!lit(0)]] {
         assert_eq!(solver.solve(assumptions, conflicts(0)), Answer::Unsat);
         assert_eq!(solver.core(), []);
-        assert_eq!(solver.proof(), Some(vec![Step { lits: vec![], origin: Origin::Premise(1) }]));
+        assert_eq!(
+            solver.proof().unwrap().steps,
+            [Step { lits: vec![], origin: Origin::Premise(1) }]
+        );
     }
 }
 

@@ -71,13 +71,13 @@ fn check_answer(solver: &Solver, answer: Answer, clauses: &Clauses, assumptions:
         assert_eq!(solver.trail().len(), solver.vars());
         assert!(assumptions.iter().all(is_true));
         assert!(clauses.iter().all(|clause| clause.iter().any(is_true)));
-        assert_eq!(solver.proof(), None);
+        assert!(solver.proof().is_none());
         return;
     }
     let core = solver.core();
     assert_eq!(answer, Answer::Unsat);
     assert!(core.iter().all(|lit| assumptions.contains(lit)));
-    match solver.proof() {
+    match solver.proof().map(|proof| proof.steps) {
         None => assert!(solver.log.is_none()),
         Some(steps) if steps.is_empty() => assert!(core.len() == 2 && core[0] == !core[1]),
         Some(steps) => {
@@ -137,7 +137,7 @@ fn the_checker_rejects_damaged_proofs() {
     clauses.extend(holes.iter().flat_map(|hole| at_most_one(hole)));
     let mut solver = loaded(Solver::with_proof_log(), &clauses);
     assert_eq!(solver.solve(&[], Budget::UNLIMITED), Answer::Unsat);
-    let steps = solver.proof().expect("the log is on");
+    let steps = solver.proof().expect("the log is on").steps;
     assert_eq!(check_proof(&steps, &clauses), Ok(BTreeSet::new()));
     for number in 0..steps.len() {
         let mut damaged = steps.clone();

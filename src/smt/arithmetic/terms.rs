@@ -25,7 +25,7 @@ impl Arithmetic {
     }
 
     fn expand(&mut self, term: TermId, bank: &mut Bank) -> Option<Linear> {
-        if let Some(value) = bank.signature().value(bank.head(term).symbol()?) {
+        if let Some(value) = bank.value(term) {
             return Some(value.clone().into());
         }
         let (operator, operands) = (bank.operator(term)?, bank.arguments(term));

@@ -66,6 +66,7 @@ impl Reader<'_> {
     fn domain(&mut self, formula: &Formula) -> Option<()> {
         let Formula::ForAll(bound, body) = formula else { return None };
         let &[variable] = &bound[..] else { return None };
+        self.signature.numbers(variable.sort).is_none().then_some(())?;
         let names = disjuncts(body).iter().map(|case| constant(value_of(variable, case)?));
         let elements: FnvHashMap<_, _> =
             names.zip(0..).map(|(name, it)| Some((name?, it))).collect::<Option<_>>()?;
@@ -145,8 +146,8 @@ impl Reader<'_> {
                 Value::Constructed(*head, parts)
             }
             Meaning::Operator(Operator::Quotient) => {
-                match [0, 1].map(|at| &self.model.values[parts[at] as usize]) {
-                    [Value::Number(x), Value::Number(y)] => {
+                match [0, 1].map(|at| self.model.values.get_index(parts[at] as usize)) {
+                    [Some(Value::Number(x)), Some(Value::Number(y))] => {
                         Value::Number(Operator::Quotient.apply(x, y)?)
                     }
                     _ => return None,

@@ -67,7 +67,14 @@ pub struct Context {
 pub struct Mark {
     signature: Signature,
     truth: Option<Truth>,
-    lengths: [usize; 8],
+    expressions: usize,
+    assertions: usize,
+    functions: usize,
+    sorts: usize,
+    applied_sorts: usize,
+    instances: usize,
+    generics: usize,
+    calls: usize,
 }
 
 impl Context {
@@ -88,32 +95,31 @@ impl Context {
     }
 
     pub fn mark(&self) -> Mark {
-        let lengths = [
-            self.source.size(),
-            self.labels.len(),
-            self.functions.len(),
-            self.sorts.len(),
-            self.applied_sorts.len(),
-            self.instances.len(),
-            self.generics.len(),
-            self.calls.len(),
-        ];
-        Mark { signature: self.source.signature.clone(), truth: self.source.truth, lengths }
+        Mark {
+            signature: self.source.signature.clone(),
+            truth: self.source.truth,
+            expressions: self.source.size(),
+            assertions: self.labels.len(),
+            functions: self.functions.len(),
+            sorts: self.sorts.len(),
+            applied_sorts: self.applied_sorts.len(),
+            instances: self.instances.len(),
+            generics: self.generics.len(),
+            calls: self.calls.len(),
+        }
     }
 
     pub fn undo_to(&mut self, mark: Mark) {
-        let [size, assertions, functions, sorts, applied, instances, generics, calls] =
-            mark.lengths;
         (self.source.signature, self.source.truth) = (mark.signature, mark.truth);
-        self.source.truncate(size);
-        self.source.assertions.truncate(assertions);
-        self.labels.truncate(assertions);
-        self.functions.truncate(functions);
-        self.sorts.truncate(sorts);
-        self.applied_sorts.truncate(applied);
-        self.instances.truncate(instances);
-        self.generics.truncate(generics);
-        self.calls.truncate(calls);
+        self.source.truncate(mark.expressions);
+        self.source.assertions.truncate(mark.assertions);
+        self.labels.truncate(mark.assertions);
+        self.functions.truncate(mark.functions);
+        self.sorts.truncate(mark.sorts);
+        self.applied_sorts.truncate(mark.applied_sorts);
+        self.instances.truncate(mark.instances);
+        self.generics.truncate(mark.generics);
+        self.calls.truncate(mark.calls);
     }
 
     /// In a proof, an assertion without a label goes by its place.

@@ -5,6 +5,7 @@ use super::context::{Context, Function};
 use super::names::spelling;
 use super::sexp::{Kind, Sexp};
 use super::sorts::{Definition, Pattern, SortSymbol};
+use crate::logic::stack::descend;
 use crate::logic::{Meaning, Sort, SortKind, Symbol, Type};
 
 /// A constructor as it was declared, with the name and sort of each field.
@@ -166,7 +167,14 @@ impl Context {
                 let parts = parts.iter().zip(&instance.arguments);
                 parts.for_each(|(part, &of)| self.deduce(part, of, arguments));
             }
-            _ => {}
+            (Pattern::Applied(symbol, parts), _) => {
+                if let Definition::Alias(body) = &self.sorts[*symbol].definition {
+                    let mut own = vec![None; parts.len()];
+                    descend(|| self.deduce(body, of, &mut own));
+                    let known = parts.iter().zip(own).filter_map(|(part, of)| Some((part, of?)));
+                    known.for_each(|(part, of)| self.deduce(part, of, arguments));
+                }
+            }
         }
     }
 }

@@ -12,6 +12,7 @@ mod sexp;
 mod sorts;
 mod terms;
 mod theories;
+mod unsupported;
 
 pub use names::string_literal;
 pub use script::{Command, Query, Script, read_source};

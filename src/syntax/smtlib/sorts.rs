@@ -6,7 +6,7 @@ use super::context::Context;
 use super::datatypes::{Variant, VariantSymbols};
 use super::names::{spelling, tptp_name};
 use super::sexp::{Kind, Sexp};
-use super::theories::unknown;
+use super::unsupported::unknown;
 use super::{MAX_SORT_BYTES, Read};
 use crate::logic::stack::descend;
 use crate::logic::{Meaning, Numbers, Sort, SortKind, Status, Symbol, Truth, Type};

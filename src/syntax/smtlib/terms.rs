@@ -5,7 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Read;
 use super::context::{Context, Function};
 use super::sexp::{Kind, Sexp};
-use super::theories::{Call, unknown, unsupported};
+use super::theories::Call;
+use super::unsupported::{unknown, unsupported};
 use crate::logic::stack::descend;
 use crate::logic::{Expression, Head, Number, Numbers, Type};
 
@@ -16,13 +17,13 @@ pub struct Elaborator<'a, 'c> {
     locals: FxHashMap<&'a str, Expression>,
     /// The variables in scope. Outside definitions they are numbered so, which makes formulas equal
     /// that differ only in their variables' names.
-    depth: u32,
+    bound: Vec<Expression>,
     is_in_definition: bool,
 }
 
 impl<'a, 'c> Elaborator<'a, 'c> {
     pub fn new(context: &'c mut Context) -> Self {
-        Self { context, locals: FxHashMap::default(), depth: 0, is_in_definition: false }
+        Self { context, locals: FxHashMap::default(), bound: Vec::new(), is_in_definition: false }
     }
 
     pub fn formula(&mut self, term: Sexp<'a>) -> Read<Expression> {
@@ -37,7 +38,7 @@ impl<'a, 'c> Elaborator<'a, 'c> {
     ) -> Read<(Vec<Expression>, Expression)> {
         self.is_in_definition = true;
         let (bindings, result) = (self.variables(parameters)?, self.context.sort(result)?);
-        self.depth = bindings.len() as u32;
+        self.bound.extend(bindings.iter().map(|it| it.1));
         let value = self.within(&bindings, body)?;
         Ok((bindings.iter().map(|it| it.1).collect(), self.context.convert(body, value, result)?))
     }
@@ -110,31 +111,27 @@ impl<'a, 'c> Elaborator<'a, 'c> {
                 false => (name, self.context.source.add(Head::Variable(level), &[], sort)),
             })
         };
-        (self.depth..).zip(list.list()?).map(variable).collect()
+        (self.bound.len() as u32..).zip(list.list()?).map(variable).collect()
     }
 
     fn quantify(&mut self, head: Head, variables: Sexp<'a>, body: Sexp<'a>) -> Read<Expression> {
         let bindings = self.variables(variables)?;
-        self.depth += bindings.len() as u32;
+        self.bound.extend(bindings.iter().map(|it| it.1));
         let value = self.within(&bindings, body)?;
-        self.depth -= bindings.len() as u32;
-        let bound = bindings.iter().map(|it| it.1).collect();
+        let bound = self.bound.split_off(self.bound.len() - bindings.len());
         let value = self.context.convert(body, value, None)?;
         Ok(self.context.quantify(head, bound, value))
     }
 
-    /// Patterns are checked, and then dropped.
+    /// Patterns are only hints, and matching needs none.
     fn annotated(&mut self, body: Sexp<'a>, attributes: &[Sexp<'a>]) -> Read<Expression> {
         let value = self.term(body)?;
         for pair in attributes.windows(2) {
             match pair[0].text() {
-                ":named" if self.depth > 0 && self.is_open(value) => {
+                ":named" if !self.bound.is_empty() && self.is_open(value) => {
                     return Err(pair[1].ill_typed("a named term must have no free variable"));
                 }
                 ":named" => self.context.add_function(pair[1], Function::Label(value))?,
-                ":pattern" => {
-                    pair[1].items().into_iter().try_for_each(|it| self.term(it).map(drop))?
-                }
                 _ => {}
             }
         }
@@ -143,16 +140,12 @@ impl<'a, 'c> Elaborator<'a, 'c> {
 
     /// Whether it has a variable that none of its own quantifiers binds.
     fn is_open(&self, expression: Expression) -> bool {
-        let (mut pending, mut seen) = (vec![expression], FxHashSet::default());
+        let (mut pending, mut seen) = (vec![expression], FxHashSet::from_iter([expression]));
         while let Some(next) = pending.pop() {
-            let node = &self.context.source[next];
-            let is_outer = |id| id < self.depth || self.is_in_definition;
-            if matches!(node.head, Head::Variable(id) if is_outer(id)) {
-                return true;
-            }
-            pending.extend(node.operands.iter().filter(|&&it| seen.insert(it)));
+            pending
+                .extend(self.context.source[next].operands.iter().filter(|&&it| seen.insert(it)));
         }
-        false
+        self.bound.iter().any(|it| seen.contains(it))
     }
 
     /// A `match` is a chain of conditionals, whose variables stand for selections.

@@ -3,33 +3,13 @@
 use super::context::{Context, Generic};
 use super::datatypes::VariantSymbols;
 use super::sexp::Sexp;
+use super::unsupported::unknown;
 use super::{Fault, Read};
 use crate::logic::Operator::{self, *};
 use crate::logic::{
-    Declaration, Expression, Head, Meaning, Number, Numbers, Origin, Rounding, SortKind, Status,
-    Symbol, Type,
+    Declaration, Expression, Head, Meaning, Number, Numbers, Origin, Rounding, SortKind, Symbol,
+    Type,
 };
-
-/// Each with the beginnings of its symbols' and sorts' names.
-const UNSUPPORTED: [(&str, &str); 5] = [
-    ("bit vectors", "BitVec bv concat extract zero_extend sign_extend rotate_ int2bv nat2bv"),
-    ("floating-point numbers", "Float RoundingMode fp to_fp round RN RT NaN +oo -oo +zero -zero"),
-    ("strings", "String RegLan RegEx str. re. char int.to.str"),
-    ("sequences", "Seq seq."),
-    ("higher-order functions", "-> lambda"),
-];
-
-pub fn unsupported(theory: &str, at: Sexp) -> Box<Fault> {
-    at.fault(Status::Inappropriate, format_args!("the theory of {theory} is not supported: {at}"))
-}
-
-pub fn unknown(kind: &str, name: Sexp) -> Box<Fault> {
-    let has_name = |prefixes: &str| prefixes.split(' ').any(|it| name.text().starts_with(it));
-    match UNSUPPORTED.iter().find(|theory| has_name(theory.1)) {
-        Some((theory, _)) => unsupported(theory, name),
-        None => name.ill_typed(format_args!("the {kind} {name} is not declared")),
-    }
-}
 
 /// A function's name and arguments.
 pub struct Call<'a, 'w> {

@@ -102,7 +102,9 @@ const _: () = assert!(size_of::<Node>() == 32);
 
 pub struct Terms {
     pub heads: Vec<Head>,
-    variable_cost: u32,
+    /// How many of the heads are the problem's symbols. The rest are constants.
+    pub symbols: usize,
+    pub variable_cost: u32,
     nodes: Vec<Node>,
     spilled: Vec<Term>,
     table: HashTable<Term>,
@@ -145,6 +147,7 @@ impl Terms {
         let (spilled, table, free, stack, ticks) = Default::default();
         let (nodes, is_pinned) = (vec![truth], vec![true]);
         Self {
+            symbols: heads.len(),
             heads,
             variable_cost,
             nodes,
