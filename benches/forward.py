@@ -15,7 +15,7 @@ from statistics import mean
 import torch
 
 from lazycop_training.batch import Batch
-from lazycop_training.examples import read_folder
+from lazycop_training.examples import read_file, read_folder
 from lazycop_training.network import Network, read_networks
 
 SAMPLE = 300
@@ -58,7 +58,7 @@ def main() -> None:
     arguments = parser.parse_args()
     torch.set_num_threads(1)
     policy = read_networks(arguments.weights, arguments.device)["policy"]
-    examples = read_folder(arguments.examples)
+    examples = read_folder(arguments.examples, read_file)
     sample = examples[:: math.ceil(len(examples) / SAMPLE)]
     graphs = [Batch([example], arguments.device) for example in sample]
     best = least_seconds(policy, graphs)

@@ -8,7 +8,8 @@ use std::path::PathBuf;
 use std::time::Instant;
 use std::{env, fs};
 
-use lazycop::internals::{Examples, Graph, Network, Networks, Task};
+use lazycop::Networks;
+use lazycop::internals::{Examples, Graph, Network, Task};
 
 const SAMPLE: usize = 300;
 const PASSES: usize = 3;

@@ -1,5 +1,7 @@
 //! Problems for tests: written out, or drawn at random.
 
+pub mod higher;
+
 use std::ops::Range;
 
 use fastrand::Rng;

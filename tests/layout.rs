@@ -5,21 +5,23 @@ use std::fs;
 use std::path::Path;
 
 /// Each module, and all that it may use.
-const ARROWS: [(&str, &str); 14] = [
+const ARROWS: [(&str, &str); 16] = [
     ("logic", ""),
     ("groups", ""),
     ("sat", ""),
     ("check", "logic"),
     ("syntax", "logic"),
+    ("explain", "logic check syntax"),
     ("term", "logic"),
     ("neural", "groups"),
     ("smt", "logic term sat"),
     ("derive", "logic term sat smt"),
-    ("preprocess", "logic groups derive neural"),
-    ("engine", "logic groups term sat smt derive neural preprocess"),
-    ("portfolio", "logic derive neural preprocess engine"),
-    ("prover", "logic check syntax term derive neural preprocess engine portfolio"),
-    ("cli", "logic syntax neural preprocess portfolio prover"),
+    ("translate", "logic"),
+    ("preprocess", "logic groups derive neural translate"),
+    ("engine", "logic groups term sat smt derive neural translate preprocess"),
+    ("portfolio", "logic derive neural translate preprocess engine"),
+    ("prover", "logic check syntax explain derive neural translate preprocess engine portfolio"),
+    ("cli", "logic syntax neural translate preprocess portfolio prover"),
 ];
 
 /// The code of a module, without its tests.

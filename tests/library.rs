@@ -8,8 +8,8 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use lazycop::{
-    Guidance, InputError, Model, Options, Outcome, Problem, Proof, ProveError, Statistics, Status,
-    Strategy, StrategyError, prove, read_bytes, read_file,
+    Builder, Formula, Guidance, InputError, Model, Options, Outcome, Problem, Proof, ProveError,
+    Statistics, Status, Step, Strategy, StrategyError, Term, prove, read_bytes, read_file,
 };
 
 const QUESTION: &[u8] = b"fof(fact,axiom,p(a)). fof(spare,axiom,q). fof(g,question,? [X] : p(X)).";
@@ -89,4 +89,28 @@ fn values_compare_copy_and_print() {
     for status in [&answers[..], &limits, &faults].concat() {
         assert_eq!(status.to_string(), format!("{status:?}"));
     }
+}
+
+#[test]
+fn a_built_problem_keeps_any_name_as_text() -> Result<(), Box<dyn Error>> {
+    let (name, who) = (r"It's \ odd). fof(x,axiom,$false", Term::variable("who?"));
+    let holds = |term: &Term| Formula::atom(name, [term.clone()]);
+    let premise: Builder = Problem::builder().axiom(name, holds(&Term::new("$true", [])));
+    let solve =
+        |builder: Builder| Ok::<_, Box<dyn Error>>(prove(&builder.build()?, &Options::default())?);
+
+    let outcome = solve(premise.clone().question("q", Formula::exists("who?", holds(&who))))?;
+    let proof = outcome.proof.ok_or("no proof")?;
+    assert_eq!(proof.answers().as_deref(), Some("[['$true']|_]"));
+    let steps: Vec<Step> = proof.steps();
+    assert!(steps.iter().enumerate().all(|(at, it)| it.premises.iter().all(|&it| it < at)));
+    assert!(steps.iter().all(|it| proof.text().to_string().contains(&it.statement)));
+
+    let all = Formula::for_all("who?", holds(&who) & (holds(&who) | !holds(&who)).iff(holds(&who)));
+    let model = solve(premise.conjecture("all", all))?.model.ok_or("no model")?;
+    let values =
+        Vec::from_iter(model.elements("$i").iter().filter_map(|it| model.value(name, &[it])));
+    assert!(values.contains(&"true") && values.contains(&"false"), "{}", model.text());
+    assert!(Problem::builder().build().is_err());
+    Ok(())
 }

@@ -2,14 +2,17 @@
 //!
 //! It uses nothing but `logic`, which holds the data and says what the theories mean. [`chain`]
 //! verifies the steps between clauses, and [`formulas`] those that lead to the first clauses.
-//! [`model`] decides whether an interpretation is a model.
+//! [`model`] decides whether an interpretation is a model. For a higher-order problem, [`kernel`]
+//! verifies that first-order formulas follow from it, and [`structure`] evaluates it.
 
 mod arithmetic;
 mod chain;
 mod congruence;
 mod encoding;
 mod formulas;
+mod kernel;
 mod model;
+mod structure;
 mod terms;
 #[cfg(test)]
 mod tests;
@@ -18,7 +21,9 @@ use crate::logic::{Cancel, Derivation, Inference, Problem, Statement, Symbol};
 use chain::Chains;
 pub use encoding::check_encoding;
 pub use formulas::is_expansion;
+pub use kernel::{TranslationFailure, VerifiedTranslation, check_translation};
 pub use model::{Evaluator, Halt, ModelFailure, VerifiedModel, check_model};
+pub use structure::{Evaluation, VerifiedStructure, check_structure};
 
 /// The error says what is wrong with the step, which it calls "it".
 type Verdict<T = ()> = Result<T, &'static str>;

@@ -8,26 +8,39 @@ use std::time::Duration;
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 
 use super::shard::Shard;
+use crate::logic::Problem;
+use crate::neural::Task;
 use crate::portfolio::Strategy;
 use crate::prover::is_smtlib;
 
+/// It fits a screen of 24 lines.
 const HELP: &str = "\
-{about}
+Examples:
+  lazycop --proof text problem.p              prove or refute, readably
+  lazycop -t 10 problem.p > problem.proof     the same in TSTP, within 10 s
+  lazycop check problem.p problem.proof       verify a saved proof or model
+  lazycop batch problems/ --results out.jsonl try many problems
+  lazycop integrate why3 ~/lazycop-why3       set up a hammer or a harness
+
 {usage-heading} lazycop [OPTIONS] [PROBLEM]   prove a TPTP or SMT-LIB file, or stdin
        lazycop <COMMAND>             see lazycop <COMMAND> --help
 
-{subcommands}
+Commands: check, clausify, advise, strategies, batch, integrate, generate
 
-{options}
-
-Examples:
-  lazycop -t 10 problem.p > problem.proof
-  lazycop check problem.p problem.proof
-  lazycop batch problems/ -t 10 --results results.jsonl
-  lazycop integrate why3 ~/lazycop-why3
+  -t, --time-limit <SECONDS>  Wall-clock limit; 0 for none [default: 60]
+  -m, --memory-limit <MIB>    Memory limit; 0 for none [default: half of RAM]
+      --proof <FORMAT>        tstp (default), text, dot, core or none
+      --answers <N>           Seek so many answers to a question
+      --input <LANGUAGE>      tptp or smtlib [default: smtlib for *.smt2]
+      --include-dir <DIR>     Look for includes here, before $TPTP
+      --cores <N>             The most search threads [default: one a core]
+      --strategy <SPEC>       Run one strategy, such as \"lazy\"
+      --statistics            Print \"% key: value\" lines about the search
+      --help-all              List every command and option
 ";
+pub const FULL_HELP: &str = "{about}\n\n{subcommands}\n\n{options}\n";
 
-/// A theorem prover for first-order logic with equality
+/// A theorem prover for first-order and higher-order logic
 #[derive(Parser)]
 #[command(name = "lazycop", version, args_conflicts_with_subcommands = true)]
 #[command(args_override_self = true, disable_help_subcommand = true)]
@@ -40,6 +53,9 @@ pub struct Arguments {
     pub problem: PathBuf,
     #[command(flatten)]
     pub proving: Proving,
+    /// List every command and option
+    #[arg(long)]
+    pub help_all: bool,
 }
 
 #[derive(Subcommand)]
@@ -61,8 +77,23 @@ pub enum Command {
         #[command(flatten)]
         common: Common,
     },
+    /// Print a problem with its most promising premises
+    Advise {
+        /// The problem; "-" is standard input
+        #[arg(default_value = "-")]
+        problem: PathBuf,
+        /// How many premises to keep
+        #[arg(long, value_name = "N", default_value = "128")]
+        top: usize,
+        #[command(flatten)]
+        common: Common,
+    },
     /// List the strategies of the portfolio
-    Strategies,
+    Strategies {
+        /// Those for problems beyond TF0
+        #[arg(long)]
+        higher_order: bool,
+    },
     /// Try many problems, each in its own process
     Batch(Box<Batch>),
     /// Write the files that a hammer or a harness needs to call lazycop
@@ -72,8 +103,11 @@ pub enum Command {
         /// Where the files go
         #[arg(value_name = "DIR", value_hint = ValueHint::DirPath)]
         folder: PathBuf,
+        /// For isabelle, the prover whose place lazycop takes [default: iprover]
+        #[arg(long, value_name = "PROVER")]
+        slot: Option<Slot>,
     },
-    /// Print the man page, or a shell's completions
+    /// Print the man page, completions or the weights
     Generate {
         /// Which to print
         document: Document,
@@ -113,6 +147,9 @@ pub struct Common {
     /// tptp or smtlib [default: smtlib for *.smt2]
     #[arg(long, value_name = "LANGUAGE", hide_possible_values = true)]
     pub input: Option<Language>,
+    /// Of several conjectures, prove any one, as E does
+    #[arg(long)]
+    pub any_conjecture: bool,
 }
 
 #[derive(Args)]
@@ -141,15 +178,22 @@ pub struct Proving {
     /// Use these networks, not the built-in ones
     #[arg(long, value_name = "FILE")]
     pub weights: Option<PathBuf>,
-    /// tstp (default), core, dot or none (batch default)
+    /// tstp (default), text, dot, core or none (in batch)
     #[arg(long, value_name = "FORMAT", hide_possible_values = true)]
     pub proof: Option<ProofFormat>,
+    /// Seek so many answers to a question
+    #[arg(long, value_name = "N")]
+    pub answers: Option<NonZeroUsize>,
     /// Print "% key: value" lines about the search
     #[arg(long)]
     pub statistics: bool,
     /// Save a proof's training examples under DIR
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub examples: Option<PathBuf>,
+    /// The networks that get examples [default: all]
+    #[arg(long, value_name = "NETWORKS", value_delimiter = ',', value_parser = task)]
+    #[arg(requires = "examples")]
+    pub teach: Vec<Task>,
     /// Save each strategy's trace and outcome under DIR
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub traces: Option<PathBuf>,
@@ -180,6 +224,7 @@ pub enum Backend {
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum ProofFormat {
     Tstp,
+    Text,
     Core,
     Dot,
     None,
@@ -194,12 +239,21 @@ pub enum Caller {
     Benchexec,
 }
 
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum Slot {
+    #[default]
+    Iprover,
+    Vampire,
+    E,
+}
+
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Document {
     Man,
     Bash,
     Zsh,
     Fish,
+    Weights,
 }
 
 impl Common {
@@ -213,9 +267,22 @@ impl Common {
         self.input.map_or_else(|| is_smtlib(problem), |language| language == Language::Smtlib)
     }
 
+    /// The problem as these options mean it.
+    pub fn interpret(&self, mut problem: Problem) -> Problem {
+        if self.any_conjecture {
+            problem.weaken_to_any_conjecture();
+        }
+        problem
+    }
+
     pub fn time_limit(&self) -> Option<Duration> {
         Some(self.time_limit).filter(|limit| !limit.is_zero())
     }
+}
+
+fn task(text: &str) -> Result<Task, String> {
+    let found = Task::ALL.into_iter().find(|it| it.name() == text);
+    found.ok_or_else(|| format!("expected some of {}", Task::ALL.map(Task::name).join(",")))
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

@@ -29,6 +29,11 @@ pub fn unique_name(name: &str, problem: &Problem) -> String {
     const NAME_CHARACTERS: usize = 50;
     let mut hasher = fnv::FnvHasher::default();
     problem.formulas.iter().for_each(|input| input.formula.hash(&mut hasher));
+    problem
+        .higher
+        .iter()
+        .flat_map(|it| &it.formulas)
+        .for_each(|it| it.wording.text.hash(&mut hasher));
     format!("{name:.NAME_CHARACTERS$}-{:016x}", hasher.finish())
 }
 
@@ -68,7 +73,7 @@ pub fn read_problem(path: &Path, common: &Common) -> Result<Problem, Failure> {
     } else {
         syntax::read_file(path, &include_dirs)
     };
-    Ok(problem?)
+    Ok(common.interpret(problem?))
 }
 
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Failure> {

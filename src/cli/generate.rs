@@ -1,4 +1,5 @@
-//! `lazycop generate`: the man page and the shells' completions, from the options.
+//! `lazycop generate`: the man page and the shells' completions, from the options; and the
+//! built-in weights, for training to start from.
 
 use std::io::{self, Write};
 
@@ -8,6 +9,7 @@ use clap_mangen::Man;
 
 use super::arguments::{Arguments, Document};
 use super::report::{self, Exit, Failure};
+use crate::neural::Networks;
 
 /// The sections that the options do not give.
 const REST_OF_PAGE: &str = include_str!("manual.roff");
@@ -19,6 +21,7 @@ pub fn run(document: Document) -> Result<Exit, Failure> {
         Document::Bash => completions(Shell::Bash, out),
         Document::Zsh => completions(Shell::Zsh, out),
         Document::Fish => completions(Shell::Fish, out),
+        Document::Weights => out.write_all(Networks::BUILT_IN_FILE),
     })?;
     Ok(Exit::Success)
 }

@@ -28,7 +28,7 @@ pub struct Include {
     pub digest: String,
 }
 
-pub fn are_wanted() -> bool {
+pub fn is_in_batch() -> bool {
     env::var_os(REQUEST).is_some()
 }
 
@@ -38,9 +38,10 @@ pub fn read_and_report(path: &Path, common: &Common) -> Result<Problem, Failure>
     let problem = match common.is_smtlib(path) {
         true => read_problem(path, common)?,
         false => {
-            syntax::read_file_with(path, &common.include_dirs(), &mut |depth, name, bytes| {
+            let mut note = |depth, name: &str, bytes: &[u8]| {
                 includes.push(Include { name: name.into(), depth, digest: digest(bytes) });
-            })?
+            };
+            common.interpret(syntax::read_file_with(path, &common.include_dirs(), &mut note)?)
         }
     };
     let includes = serde_json::to_string(&includes).map_err(Failure::bug)?;

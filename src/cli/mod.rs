@@ -10,8 +10,10 @@ mod generate;
 mod includes;
 mod integrate;
 mod memory;
+mod output;
 mod progress;
 mod report;
+mod run;
 mod session;
 mod shard;
 mod terminal;
@@ -26,7 +28,7 @@ use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser};
 
 pub use allocator::GuardedAllocator;
-use arguments::{Arguments, Command};
+use arguments::{Arguments, Command, FULL_HELP};
 use report::{Exit, Failure};
 
 use crate::logic::Status;
@@ -52,22 +54,27 @@ fn dispatch() -> Result<Exit, Failure> {
             return Ok(Exit::Success);
         }
     };
+    if arguments.help_all {
+        print_help(&Arguments::command().help_template(FULL_HELP).render_help())?;
+        return Ok(Exit::Success);
+    }
     warnings::about(&arguments);
     match &arguments.command {
         None if is_session(&arguments) => session::run(&arguments.problem, &arguments.proving),
         None => commands::prove(&arguments.problem, &arguments.proving),
         Some(Command::Check { problem, proof, common }) => commands::check(problem, proof, common),
         Some(Command::Clausify { problem, common }) => commands::clausify(problem, common),
-        Some(Command::Strategies) => commands::strategies(),
+        Some(Command::Advise { problem, top, common }) => commands::advise(problem, *top, common),
+        Some(Command::Strategies { higher_order }) => commands::strategies(*higher_order),
         Some(Command::Batch(batch)) => batch::run(batch),
-        Some(Command::Integrate { caller, folder }) => integrate::run(*caller, folder),
+        Some(Command::Integrate { caller, folder, slot }) => integrate::run(*caller, *slot, folder),
         Some(Command::Generate { document }) => generate::run(*document),
     }
 }
 
 /// A batch's child gives an SZS status whatever the language.
 fn is_session(arguments: &Arguments) -> bool {
-    arguments.proving.common.is_smtlib(&arguments.problem) && !includes::are_wanted()
+    arguments.proving.common.is_smtlib(&arguments.problem) && !includes::is_in_batch()
 }
 
 fn misuse(error: &clap::Error) -> String {

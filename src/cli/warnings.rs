@@ -25,10 +25,15 @@ pub fn about(arguments: &Arguments) {
     match &arguments.command {
         None => about_proving(&arguments.proving),
         Some(Command::Batch(batch)) => about_proving(&batch.proving),
-        Some(Command::Check { common, .. } | Command::Clausify { common, .. }) => {
+        Some(
+            Command::Check { common, .. }
+            | Command::Clausify { common, .. }
+            | Command::Advise { common, .. },
+        ) => {
             about_common(common);
         }
-        Some(Command::Strategies | Command::Integrate { .. } | Command::Generate { .. }) => {}
+        Some(Command::Strategies { .. } | Command::Integrate { .. } | Command::Generate { .. }) => {
+        }
     }
 }
 
@@ -38,7 +43,7 @@ fn about_proving(proving: &Proving) {
         warn("--schedule has no effect with --strategy");
     }
     if proving.weights.is_some() && matches!(proving.guidance, Backend::Off) {
-        warn("--weights has no effect with --guidance off");
+        warn("with --guidance off, --weights gives only the predictor");
     }
 }
 

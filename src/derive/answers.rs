@@ -1,14 +1,14 @@
 //! The bindings that a refutation finds for the variables of a question.
 
-use fnv::FnvHashSet;
+use indexmap::IndexSet;
 
 use super::graph::{Graph, Use};
 use crate::logic::stack::descend;
-use crate::logic::{Origin, Variable};
+use crate::logic::{Origin, Pattern, Tuple, Variable};
 use crate::term::{Bank, TermId};
 
 /// A value is spelled out up to this many symbols, since it may be exponentially large.
-const MAX_SYMBOLS: u32 = 100_000;
+const MAX_SYMBOLS: u32 = 10_000;
 /// A lemma that is used in more instances leaves its variables open.
 const MAX_INSTANCES: usize = 64;
 
@@ -16,22 +16,28 @@ const MAX_INSTANCES: usize = 64;
 pub type Answers<'a> = &'a dyn Fn(usize) -> Option<Vec<Option<Variable>>>;
 
 impl Graph {
-    /// An SZS tuple list: `[[a,b]|_]`, or `[([a]|[b])|_]` when only one of several tuples need
-    /// hold. Each instance of the negated question that the refutation uses is one alternative.
-    pub fn answers(&mut self, asked_in: Answers) -> Option<String> {
+    /// Each instance of the negated question that the refutation uses is one alternative. The first
+    /// `own_symbols` are the problem's.
+    pub fn answers(&mut self, asked_in: Answers, own_symbols: usize) -> Vec<Tuple> {
         let asked: Vec<_> = self.inputs.iter().map(|input| asked_in(input.clause)).collect();
         let uses = self.uses_of_question(asked.iter().map(Option::is_some).collect());
         let tuple = |used: &Use| {
-            let values = asked.get(used.node)?.as_ref()?.iter().map(|&it| self.answer(used, it));
-            Some(format!("[{}]", values.collect::<Vec<_>>().join(",")))
+            let variables = &self.nodes[used.node].variables;
+            let value = |&asked: &Option<Variable>| {
+                let place = variables.iter().position(|&it| self.bank.as_variable(it) == asked);
+                let mut speller = Speller {
+                    bank: &self.bank,
+                    own_symbols,
+                    left: MAX_SYMBOLS,
+                    text: String::new(),
+                };
+                (speller.spell(place.map(|it| used.values[it])), speller.text)
+            };
+            let (patterns, texts): (_, Vec<_>) =
+                asked.get(used.node)?.as_ref()?.iter().map(value).unzip();
+            Some(Tuple { patterns, text: format!("[{}]", texts.join(",")) })
         };
-        let (uses, mut seen) = (uses.iter(), FnvHashSet::default());
-        let tuples: Vec<_> = uses.filter_map(tuple).filter(|it| seen.insert(it.clone())).collect();
-        match &tuples[..] {
-            [] => None,
-            [tuple] => Some(format!("[{tuple}|_]")),
-            _ => Some(format!("[({})|_]", tuples.join("|"))),
-        }
+        IndexSet::<_>::from_iter(uses.iter().filter_map(tuple)).into_iter().collect()
     }
 
     /// The uses of the inputs that `is_asked` marks, and of their descendants. A lemma passes the
@@ -59,45 +65,39 @@ impl Graph {
         uses.reverse();
         uses
     }
+}
 
+struct Speller<'a> {
+    bank: &'a Bank,
+    own_symbols: usize,
+    /// How many more symbols it may write.
+    left: u32,
+    text: String,
+}
+
+impl Speller<'_> {
     /// `_` stands for some value that the user's symbols do not name.
-    fn answer(&self, used: &Use, asked: Option<Variable>) -> String {
-        let variables = &self.nodes[used.node].variables;
-        let place = variables.iter().position(|&it| self.bank.as_variable(it) == asked);
-        let own_name = |term| {
-            let symbol = self.bank.head(term).symbol().map(|it| &self.bank.signature()[it]);
-            symbol.filter(|it| it.origin == Origin::Input).map(|it| it.name.clone())
+    fn spell(&mut self, term: Option<TermId>) -> Pattern {
+        let bank = self.bank;
+        let head = term.and_then(|it| bank.head(it).symbol()).filter(|_| self.left > 0);
+        let Some((term, head)) =
+            term.zip(head.filter(|&it| bank.signature()[it].origin == Origin::Input))
+        else {
+            self.text.push('_');
+            return Pattern::Any;
         };
-        place.map_or("_".into(), |at| abridged(&self.bank, used.values[at], MAX_SYMBOLS, &own_name))
+        self.left -= 1;
+        self.text.push_str(&bank.signature()[head].name);
+        let argument = |(place, &it)| {
+            self.text.push(if place == 0 { '(' } else { ',' });
+            descend(|| self.spell(Some(it)))
+        };
+        let arguments: Box<[_]> = bank.arguments(term).iter().enumerate().map(argument).collect();
+        self.text.extend((!arguments.is_empty()).then_some(')'));
+        match bank.value(term) {
+            Some(number) => Pattern::Number(number.clone()),
+            None if head.index() < self.own_symbols => Pattern::Application(head, arguments),
+            None => Pattern::Any,
+        }
     }
-}
-
-/// A term in TPTP syntax, with `_` for each subterm whose head has no `name`, and for those that
-/// follow the first `limit` heads.
-pub fn abridged(
-    bank: &Bank,
-    term: TermId,
-    mut limit: u32,
-    name: &dyn Fn(TermId) -> Option<String>,
-) -> String {
-    let mut text = String::new();
-    append(bank, term, &mut limit, name, &mut text);
-    text
-}
-
-fn append(
-    bank: &Bank,
-    term: TermId,
-    limit: &mut u32,
-    name: &dyn Fn(TermId) -> Option<String>,
-    text: &mut String,
-) {
-    let Some(head) = name(term).filter(|_| *limit > 0) else { return text.push('_') };
-    *limit -= 1;
-    text.push_str(&head);
-    for (place, &argument) in bank.arguments(term).iter().enumerate() {
-        text.push(if place == 0 { '(' } else { ',' });
-        descend(|| append(bank, argument, limit, name, text));
-    }
-    text.extend((!bank.arguments(term).is_empty()).then_some(')'));
 }

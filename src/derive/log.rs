@@ -69,16 +69,6 @@ pub struct Copies {
 pub struct Refutation {
     pub log: Log,
     pub empty_clause: ClauseId,
-    /// The closed tableau, if the engine found one.
-    pub tableau: Vec<Vertex>,
-}
-
-pub struct Vertex {
-    pub literal: Literal,
-    /// An index into the same list, or `None` in the start clause.
-    pub parent: Option<usize>,
-    /// The name of the rule that was applied to it.
-    pub rule: &'static str,
 }
 
 impl Log {

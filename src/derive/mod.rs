@@ -12,6 +12,5 @@ mod log;
 mod shorten;
 mod spell;
 
-pub use answers::abridged;
 pub use graph::{Graph, StatedClause};
-pub use log::{ClauseId, Copies, Instance, Log, Refutation, Rule, Vertex};
+pub use log::{ClauseId, Copies, Instance, Log, Refutation, Rule};

@@ -4,6 +4,7 @@
 use super::saturation::Saturate;
 use super::{AnyEngine, Context, Counters, Engine, EngineOptions, Features, Progress, Reason};
 use crate::logic::ClauseSet;
+use crate::preprocess::Offer;
 
 /// Spends up to `work` on lemmas, and then starts `next` on the clauses and the best of them.
 pub fn before(next: AnyEngine, work: u64, context: Context) -> Box<dyn Engine> {
@@ -59,6 +60,10 @@ impl Engine for Relay {
 
     fn shrink(&mut self) -> bool {
         self.engine.as_mut().is_some_and(|it| it.shrink())
+    }
+
+    fn offer(&self) -> Option<Offer> {
+        self.engine.as_ref()?.offer()
     }
 
     fn saturated_set(&self) -> Option<ClauseSet> {

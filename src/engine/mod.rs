@@ -2,10 +2,10 @@
 //! portfolio's pool.
 
 mod assignments;
-mod equations;
 mod features;
 mod finite_model;
 mod instantiation;
+mod lazy;
 pub mod lemmas;
 mod options;
 mod saturation;
@@ -21,11 +21,11 @@ pub use tableau::tableau_examples;
 
 use crate::derive::Refutation;
 use crate::logic::{Cancel, ClauseSet, Interpretation};
-use crate::neural::{Evaluator, Examples, Task};
+use crate::neural::{Embeddings, Evaluator, Examples, Task};
 use crate::preprocess::{Offer, Prepared};
 
 options::engines! {
-    Lazy(tableau::Lazy),
+    Lazy(lazy::Lazy),
     Depth(tableau::Depth),
     Ground(instantiation::Ground),
     Model(finite_model::FiniteModel),
@@ -95,4 +95,10 @@ pub struct Context {
     pub evaluator: Option<Arc<Evaluator>>,
     /// For the passes that take longer than a step. It is also set when memory is short.
     pub cancel: Cancel,
+}
+
+impl Context {
+    fn embeddings(&self, task: Task) -> Option<Arc<Embeddings>> {
+        self.prepared.embeddings(task, self.evaluator.as_ref()?, &self.cancel)
+    }
 }

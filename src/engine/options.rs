@@ -2,16 +2,23 @@
 
 use super::{Context, Engine};
 use crate::logic::Problem;
+use crate::neural::Lesson;
 use crate::preprocess::Sine;
+use crate::translate::{Arity, Definitions, Extensionality, Lambdas};
 
 /// The settings of one engine, from which searches start.
 pub trait EngineOptions: Parameters {
     /// The first word of a strategy.
     fn name(&self) -> &'static str;
 
-    /// What the portfolio multiplies its weight by. At 0 it is not tried.
-    fn suitability(&self, _: &Problem) -> f32 {
-        1.0
+    /// Whether the portfolio should try it at all.
+    fn suits(&self, _: &Problem) -> bool {
+        true
+    }
+
+    /// Whether another seed gives another search.
+    fn is_seeded(&self) -> bool {
+        false
     }
 
     /// Whether the functions that unit equations define are unfolded for it by default.
@@ -24,12 +31,16 @@ pub trait EngineOptions: Parameters {
         false
     }
 
-    /// What the portfolio's predictor is told of it, by name. None if that has never seen it.
-    fn traits(&self) -> Vec<(&'static str, f32)> {
-        Vec::new()
-    }
+    /// What the portfolio's predictor is told of it, by name.
+    fn traits(&self) -> Vec<(&'static str, f32)>;
 
     fn start(&self, context: Context) -> Box<dyn Engine>;
+
+    /// Proves the clauses again, to teach its ranker. `is_used` marks those that a known proof used,
+    /// which it favours.
+    fn teach(&self, _: Context, _is_used: Vec<bool>, _max_steps: u64) -> Option<Lesson> {
+        None
+    }
 }
 
 pub trait Parameters {
@@ -112,6 +123,32 @@ impl<T: Words> Parameter for T {
 
 impl Words for bool {
     const WORDS: &[(&str, Self)] = &[("on", true), ("off", false)];
+}
+
+impl Words for Definitions {
+    const WORDS: &[(&str, Self)] = &[
+        ("off", Self::None),
+        ("higher", Self::Higher),
+        ("stated", Self::Stated),
+        ("all", Self::All),
+    ];
+}
+
+impl Words for Lambdas {
+    const WORDS: &[(&str, Self)] = &[
+        ("lifted", Self::Lifted),
+        ("parameters", Self::Parameters),
+        ("combinators", Self::Combinators),
+    ];
+}
+
+impl Words for Arity {
+    const WORDS: &[(&str, Self)] = &[("full", Self::Full), ("least", Self::Least)];
+}
+
+impl Words for Extensionality {
+    const WORDS: &[(&str, Self)] =
+        &[("off", Self::Equations), ("pairs", Self::Pairs), ("axioms", Self::Axioms)];
 }
 
 impl Parameter for u64 {

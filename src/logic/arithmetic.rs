@@ -101,6 +101,16 @@ impl Operator {
         self.is_comparison() || matches!(self, IsInt | IsRat)
     }
 
+    /// What it makes of such operands. `None` for a predicate.
+    pub fn result(self, operands: Numbers) -> Option<Numbers> {
+        match self {
+            _ if self.is_predicate() => None,
+            Quotient => Some(operands.max(Numbers::Rationals)),
+            Convert(target) => Some(target),
+            _ => Some(operands),
+        }
+    }
+
     pub fn is_division(self) -> bool {
         matches!(self, Quotient | IntegralQuotient(_) | Remainder(_))
     }
@@ -192,12 +202,7 @@ impl Signature {
     /// The operator whose operands are these numbers.
     pub fn operator(&mut self, operator: Operator, numbers: Numbers) -> Symbol {
         self.find_operator(operator, numbers).unwrap_or_else(|| {
-            let result = match operator {
-                _ if operator.is_predicate() => None,
-                Quotient => Some(self.number_sort(numbers.max(Numbers::Rationals))),
-                Convert(target) => Some(self.number_sort(target)),
-                _ => Some(self.number_sort(numbers)),
-            };
+            let result = operator.result(numbers).map(|it| self.number_sort(it));
             let arguments = vec![self.number_sort(numbers); operator.arity()];
             let declaration =
                 Declaration::free(operator.name().into(), arguments, result, Origin::Input);

@@ -4,12 +4,14 @@
 //! input: the terms that a search builds live in a bank, and a derivation names the large ones.
 
 mod abbreviation;
+mod answer;
 mod arithmetic;
 mod cancel;
 mod clause;
 mod derivation;
 mod formula;
 mod interpretation;
+pub mod lambda;
 mod laws;
 mod names;
 mod number;
@@ -21,6 +23,7 @@ mod status;
 mod term;
 
 pub use abbreviation::*;
+pub use answer::*;
 pub use arithmetic::*;
 pub use cancel::*;
 pub use clause::*;

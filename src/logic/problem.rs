@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Abbreviation, Body, Formula, Signature, Sort, Source, Status};
+use super::{Abbreviation, Atom, Body, Formula, Signature, Sort, Source, Status, lambda};
 
-/// Named first-order formulas over one signature.
+/// Named formulas over one signature.
 #[derive(Clone, Debug, Default)]
 pub struct Problem {
     pub(crate) signature: Signature,
@@ -13,11 +13,13 @@ pub struct Problem {
     pub(crate) abbreviations: Vec<Abbreviation>,
     /// What the formulas encode, one for each assertion, unless they were read as they are.
     pub(crate) source: Option<Source>,
+    /// If it is beyond TF0, the problem itself. It then has no first-order formulas.
+    pub(crate) higher: Option<Arc<lambda::Problem>>,
     /// Whether some symbol means more than the formulas say, so that a model of them is no model
     /// of the problem.
     pub(crate) is_approximate: bool,
-    /// Whether that is so because of a subrole, which no formula shows.
-    pub(crate) has_unknown_subrole: bool,
+    /// Whether no formula shows that, as with an unknown subrole or a translation.
+    pub(crate) is_incomplete: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -52,6 +54,16 @@ pub struct Wording {
     pub variables: Box<str>,
 }
 
+impl Wording {
+    /// Neither a clause nor a first-order sequent can be negated as it is written.
+    fn negated(&self) -> Self {
+        if self.language == "cnf" || self.language == "fof" && self.text.contains("-->") {
+            return Self { language: "tff", text: "".into(), variables: "".into(), ..self.clone() };
+        }
+        Self { text: format!("~ ({})", self.text).into(), ..self.clone() }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Role {
     /// Assumed. Holds the role as TPTP spells it: `axiom`, `hypothesis`, `lemma` and so on.
@@ -72,7 +84,32 @@ impl Role {
 
 impl Problem {
     pub(crate) fn has_conjecture(&self) -> bool {
-        self.formulas.iter().any(|input| input.role.is_to_be_proved())
+        self.conjecture_count() > 0
+    }
+
+    pub(crate) fn formula_count(&self) -> usize {
+        self.formulas.len() + self.higher.as_ref().map_or(0, |it| it.formulas.len())
+    }
+
+    pub(crate) fn conjecture_count(&self) -> usize {
+        self.formulas.iter().filter(|input| input.role.is_to_be_proved()).count()
+            + self.higher.as_ref().map_or(0, |it| it.conjectures().len())
+    }
+
+    /// Makes it enough to prove one conjecture, by assuming that all but the last are false.
+    pub(crate) fn weaken_to_any_conjecture(&mut self) {
+        let is_goal = |it: &&mut InputFormula| it.role.is_to_be_proved();
+        for input in self.formulas.iter_mut().filter(is_goal).rev().skip(1) {
+            input.formula = Formula::Not(Box::new(input.formula.clone()));
+            (input.role, input.wording) = (Role::NegatedConjecture, input.wording.negated());
+        }
+        if let Some(higher) = self.higher.as_mut().map(Arc::make_mut) {
+            for index in higher.conjectures().into_iter().rev().skip(1) {
+                let input = &mut higher.formulas[index];
+                input.formula = higher.bank.not(input.formula);
+                (input.role, input.wording) = (Role::NegatedConjecture, input.wording.negated());
+            }
+        }
     }
 
     /// Whether any symbol or variable has the sort `$i`.
@@ -90,6 +127,15 @@ impl Problem {
         found
     }
 
+    /// Whether most premises are unit equations.
+    pub(crate) fn is_mostly_equations(&self) -> bool {
+        let is_equation = |formula: &Formula| {
+            formula.as_clause().is_some_and(|it| matches!(it[..], [(_, Atom::Equality(_))]))
+        };
+        let premises = || self.formulas.iter().filter(|it| !it.role.is_to_be_proved());
+        2 * premises().filter(|it| is_equation(&it.formula)).count() > premises().count()
+    }
+
     /// Whether Skolemising leaves no variable.
     pub(crate) fn is_ground(&self) -> bool {
         /// `sign` is `None` within an equivalence.
@@ -104,7 +150,11 @@ impl Problem {
             };
             formula.operands().iter().enumerate().all(|(at, it)| is_ground(it, signs[at.min(1)]))
         }
-        self.formulas.iter().all(|it| is_ground(&it.formula, Some(!it.role.is_to_be_proved())))
+        self.higher.is_none()
+            && self
+                .formulas
+                .iter()
+                .all(|it| is_ground(&it.formula, Some(!it.role.is_to_be_proved())))
             && self
                 .abbreviations
                 .iter()

@@ -119,6 +119,8 @@ pub struct Signature {
     declarations: Arc<Vec<Declaration>>,
     interpreted: Arc<Interpreted>,
     pub(super) arithmetic: Arc<Arithmetic>,
+    /// Whether formulas over it are spelled as in THF.
+    pub is_curried: bool,
 }
 
 /// The symbols that are not free.
@@ -135,6 +137,7 @@ impl Default for Signature {
             declarations: Arc::default(),
             interpreted: Arc::default(),
             arithmetic: Arc::default(),
+            is_curried: false,
         }
     }
 }
@@ -156,6 +159,12 @@ impl Signature {
     pub fn fresh_names(&self, prefix: &'static str) -> FreshNames {
         let symbols = self.declarations.iter().map(|declaration| &*declaration.name);
         FreshNames::avoiding(prefix, symbols.chain(self.sorts.iter().map(|sort| &*sort.0)))
+    }
+
+    /// The same, spelled as in THF and with these names for its sorts.
+    pub fn curried(&self, name: impl Fn(Sort) -> String) -> Self {
+        let sorts = self.sorts().map(|sort| (name(sort), self.sort_kind(sort))).collect();
+        Self { sorts, is_curried: true, ..self.clone() }
     }
 
     pub fn sort_name(&self, sort: Sort) -> &str {
@@ -245,7 +254,7 @@ impl Signature {
 
     /// Whether there is any sort but `$i`.
     pub fn is_typed(&self) -> bool {
-        self.sorts.len() > 1
+        self.sorts.len() > 1 || self.is_curried
     }
 }
 

@@ -8,11 +8,6 @@ pub fn with_room<T>(work: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(STACK_BYTES / 2, STACK_BYTES, work)
 }
 
-/// Runs `work` on this thread with at least `bytes` of stack, which may be more than usual.
-pub fn with_room_for<T>(bytes: usize, work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(bytes, bytes.max(STACK_BYTES), work)
-}
-
 /// For each level of a recursion that no limit on the input bounds, such as one through bindings.
 #[inline]
 pub fn descend<T>(work: impl FnOnce() -> T) -> T {

@@ -12,8 +12,9 @@ use crossbeam::channel::{self, Receiver, Sender};
 use super::backend::{Backends, Guidance};
 use super::background;
 use super::graph::Graph;
-use super::network::{GpuError, Network};
+use super::network::{GpuError, Network, Pass};
 use super::networks::{Networks, Task};
+use super::ranker::{Embeddings, Survey};
 
 /// Most problems are over sooner, and should pay for neither the thread nor CUDA.
 const DELAY: Duration = Duration::from_millis(10);
@@ -61,9 +62,24 @@ impl Evaluator {
         encode: impl FnOnce() -> Graph,
         halt: &dyn Fn() -> bool,
     ) -> Option<Vec<f32>> {
-        let (weights, graph) = (self.networks.weights(task), (!halt()).then(encode)?);
+        Some(self.pass(task, &(!halt()).then(encode)?, halt)?.logits)
+    }
+
+    /// Likewise, for a task that has a ranker.
+    pub fn embed(
+        &self,
+        task: Task,
+        survey: &Survey,
+        halt: &dyn Fn() -> bool,
+    ) -> Option<Embeddings> {
+        let pass = self.pass(task, &survey.graph, halt)?;
+        Some(Embeddings::new(self.networks.ranker(task).clone(), survey, &pass))
+    }
+
+    fn pass(&self, task: Task, graph: &Graph, halt: &dyn Fn() -> bool) -> Option<Pass> {
+        let weights = self.networks.weights(task);
         let fits = graph.kinds.len() * weights.bytes_a_node() <= self.max_pass_bytes;
-        fits.then(|| Network::one_pass(weights, &graph, halt))?
+        fits.then(|| Network::one_pass(weights, graph, halt))?
     }
 
     /// Whether the run has lasted long enough for jobs to be worth their cost.

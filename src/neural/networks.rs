@@ -1,11 +1,14 @@
-//! The three networks, and the file that holds them. See `docs/network.md`.
+//! The networks, and the file that holds them. See `docs/network.md`.
 
 use std::sync::{Arc, LazyLock};
 
 use super::network::Weights;
+use super::predictor::Predictor;
+use super::ranker::Ranker;
 use super::tensors::{FormatError, Reader};
 
-const FORMAT: &str = "lazycop-weights-1";
+/// The first has the networks of the tableaux and of the premises. The second may have any.
+const FORMATS: [&str; 2] = ["lazycop-weights-1", "lazycop-weights-2"];
 
 /// What a network judges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,11 +19,18 @@ pub enum Task {
     Steps,
     /// Which clauses a proof will use.
     Premises,
+    /// Which clause saturation should select.
+    Clauses,
+    /// Which instances to give to the solver.
+    Instances,
 }
 
 impl Task {
     /// All of them.
-    pub const ALL: [Self; 3] = [Self::Policy, Self::Steps, Self::Premises];
+    pub const ALL: [Self; 5] =
+        [Self::Policy, Self::Steps, Self::Premises, Self::Clauses, Self::Instances];
+
+    pub(crate) const RANKERS: [Self; 2] = [Self::Clauses, Self::Instances];
 
     /// That of its tensors, and of its folder of examples.
     pub fn name(self) -> &'static str {
@@ -28,7 +38,21 @@ impl Task {
             Self::Policy => "policy",
             Self::Steps => "steps",
             Self::Premises => "premises",
+            Self::Clauses => "clauses",
+            Self::Instances => "instances",
         }
+    }
+
+    fn has_ranker(self) -> bool {
+        Self::RANKERS.contains(&self)
+    }
+
+    fn tensor_names(self) -> Vec<String> {
+        let of_ranker = self.has_ranker().then(|| Ranker::tensor_names(self.name()));
+        Weights::tensor_names(self.name())
+            .into_iter()
+            .chain(of_ranker.into_iter().flatten())
+            .collect()
     }
 }
 
@@ -38,31 +62,67 @@ impl Task {
 pub struct WeightsError(#[from] FormatError);
 
 /// Most problems are over before any network is needed.
-static BUILT_IN: LazyLock<Arc<[Weights]>> = LazyLock::new(|| {
-    read(include_bytes!("../../weights/model.safetensors"))
-        .expect("the built-in weights are tested")
+static BUILT_IN: LazyLock<Networks> = LazyLock::new(|| {
+    Networks::from_bytes(Networks::BUILT_IN_FILE).expect("the built-in weights are tested")
 });
 
-/// A network for each [`Task`]. The default ones are compiled in.
+/// The networks that guide the searches and share out their time. The default ones are compiled in.
 #[derive(Clone, Default)]
-pub struct Networks(Option<Arc<[Weights]>>);
+pub struct Networks {
+    by_task: [Option<Arc<Parameters>>; Task::ALL.len()],
+    predictor: Option<Arc<Predictor>>,
+}
 
-fn read(bytes: &[u8]) -> Result<Arc<[Weights]>, FormatError> {
-    let names = Task::ALL.map(|task| Weights::tensor_names(task.name()));
-    let names: Vec<&str> = names.as_flattened().iter().map(String::as_str).collect();
-    let file = Reader::open(bytes, FORMAT, &names)?;
-    Task::ALL.into_iter().map(|task| Weights::read(&file, task.name())).collect()
+struct Parameters {
+    weights: Weights,
+    ranker: Option<Arc<Ranker>>,
 }
 
 impl Networks {
-    /// Reads a file that the training package exported.
+    pub(crate) const BUILT_IN_FILE: &[u8] = include_bytes!("../../weights/model.safetensors");
+
+    /// Reads a file that the training package exported. The built-in networks stand in for any
+    /// that it lacks.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, WeightsError> {
-        Ok(Self(Some(read(bytes)?)))
+        let (file, mut networks) = (Self::open(bytes)?, Self::default());
+        for task in Task::ALL {
+            if task.tensor_names().iter().any(|name| file.has(name)) {
+                let weights = Weights::read(&file, task.name())?;
+                let ranker = || Ranker::read(&file, task.name(), weights.channels()).map(Arc::new);
+                let ranker = task.has_ranker().then(ranker).transpose()?;
+                networks.by_task[task as usize] = Some(Arc::new(Parameters { weights, ranker }));
+            }
+        }
+        if Predictor::TENSORS.iter().any(|name| file.has(name)) {
+            networks.predictor = Some(Arc::new(Predictor::read(&file)?));
+        }
+        Ok(networks)
     }
 
-    /// The parameters of one network.
+    pub(super) fn open(bytes: &[u8]) -> Result<Reader<'_>, FormatError> {
+        let names = Task::ALL.map(Task::tensor_names);
+        let known = names.iter().flatten().map(String::as_str).chain(Predictor::TENSORS);
+        Reader::open_any(bytes, &FORMATS, &Vec::from_iter(known))
+    }
+
+    pub(crate) fn predictor(&self) -> &Predictor {
+        let own = self.predictor.as_deref();
+        own.or_else(|| BUILT_IN.predictor.as_deref()).expect("every network is built in")
+    }
+
+    #[doc(hidden)]
     pub fn weights(&self, task: Task) -> &Weights {
-        &self.0.as_ref().unwrap_or_else(|| &BUILT_IN)[task as usize]
+        &self.parameters(task).weights
+    }
+
+    pub(super) fn ranker(&self, task: Task) -> &Arc<Ranker> {
+        self.parameters(task).ranker.as_ref().expect("the task has a ranker")
+    }
+
+    fn parameters(&self, task: Task) -> &Parameters {
+        let own = self.by_task[task as usize].as_deref();
+        own.or_else(|| BUILT_IN.by_task[task as usize].as_deref())
+            .expect("every network is built in")
     }
 }
 
@@ -71,6 +131,8 @@ mod tests {
     use super::*;
     use crate::neural::graph::KINDS;
     use crate::neural::tensors::{Tensor, write};
+
+    const FORMAT: &str = FORMATS[0];
 
     fn filled(shape: &[usize], value: f32) -> Tensor {
         Tensor::floats(shape, &vec![value; shape.iter().product()])
@@ -86,7 +148,7 @@ mod tests {
             ];
             Weights::tensor_names(task.name()).into_iter().zip(shapes.map(|it| filled(it, 1.0)))
         };
-        Task::ALL.into_iter().flat_map(network).collect()
+        Task::ALL.into_iter().take(3).flat_map(network).collect()
     }
 
     #[track_caller]
@@ -102,13 +164,23 @@ mod tests {
     }
 
     #[test]
+    fn the_built_in_networks_stand_in_for_those_that_a_file_lacks() {
+        let model = Networks::from_bytes(&write(FORMATS[1], &tensors(3, 48)[4..8])).unwrap();
+        for task in Task::ALL {
+            let is_built_in = std::ptr::eq(model.weights(task), BUILT_IN.weights(task));
+            assert_eq!(is_built_in, task != Task::Steps);
+        }
+        assert!(std::ptr::eq(model.predictor(), BUILT_IN.predictor()));
+    }
+
+    #[test]
     fn damaged_and_foreign_files_are_refused() {
         let whole = write(FORMAT, &tensors(1, 16));
         for length in [0, 7, 40, whole.len() - 1] {
             assert_refused(&whole[..length], "not a whole safetensors file");
         }
         assert_refused(b"fof(a, axiom, p).", "not a whole safetensors file");
-        assert_refused(&write("lazycop-weights-2", &tensors(1, 16)), "is \"lazycop-weights-2\"");
+        assert_refused(&write("lazycop-weights-3", &tensors(1, 16)), "is \"lazycop-weights-3\"");
         assert_refused(&crate::neural::Examples::default().to_bytes(), "is \"lazycop-examples-1\"");
     }
 

@@ -22,25 +22,42 @@ pub struct Reader<'a>(SafeTensors<'a>);
 impl<'a> Reader<'a> {
     /// Opens a file that must declare `format` and hold exactly the tensors in `names`.
     pub fn open(bytes: &'a [u8], format: &str, names: &[&str]) -> Result<Self, FormatError> {
+        let file = Self::open_any(bytes, &[format], names)?;
+        names.iter().try_for_each(|name| file.tensor(name).map(drop))?;
+        Ok(file)
+    }
+
+    /// Opens a file that must declare one of `formats`, and may hold any of the tensors in `names`.
+    pub fn open_any(
+        bytes: &'a [u8],
+        formats: &[&str],
+        names: &[&str],
+    ) -> Result<Self, FormatError> {
         let (_, header) = SafeTensors::read_metadata(bytes)?;
         let declared = header.metadata().as_ref().and_then(|entries| entries.get(FORMAT_KEY));
-        if declared.is_none_or(|declared| declared != format) {
+        if declared.is_none_or(|declared| !formats.contains(&declared.as_str())) {
             let found = declared.map_or("not stated".into(), |declared| format!("{declared:?}"));
+            let format = formats[formats.len() - 1];
             return Err(FormatError(format!("its format is {found}, but {format:?} is needed")));
         }
         let tensors = SafeTensors::deserialize(bytes)?;
-        if let Some(name) = names.iter().find(|name| tensors.tensor(name).is_err()) {
-            return Err(FormatError(format!("tensor {name:?} is missing")));
-        }
         if let Some(name) = tensors.names().iter().filter(|name| !names.contains(name)).min() {
             return Err(FormatError(format!("tensor {name:?} is not part of the format")));
         }
         Ok(Self(tensors))
     }
 
+    pub fn has(&self, name: &str) -> bool {
+        self.0.tensor(name).is_ok()
+    }
+
+    fn tensor(&self, name: &str) -> Result<TensorView<'a>, FormatError> {
+        self.0.tensor(name).map_err(|_| FormatError(format!("tensor {name:?} is missing")))
+    }
+
     /// The length of one axis of a tensor.
     pub fn length(&self, name: &str, axis: usize) -> Result<usize, FormatError> {
-        let length = self.0.tensor(name)?.shape().get(axis).copied();
+        let length = self.tensor(name)?.shape().get(axis).copied();
         length.ok_or_else(|| FormatError(format!("tensor {name:?} has too few axes")))
     }
 
@@ -67,7 +84,7 @@ impl<'a> Reader<'a> {
     }
 
     fn shaped(&self, name: &str, shape: &[usize]) -> Result<TensorView<'a>, FormatError> {
-        let tensor = self.0.tensor(name)?;
+        let tensor = self.tensor(name)?;
         let found = tensor.shape();
         if found != shape {
             return Err(FormatError(format!("tensor {name:?} has shape {found:?}, not {shape:?}")));
@@ -99,7 +116,6 @@ impl Tensor {
         Self { dtype, shape: shape.to_vec(), bytes: bytes.collect() }
     }
 
-    #[cfg(test)]
     pub fn floats(shape: &[usize], values: &[f32]) -> Self {
         let bytes = values.iter().flat_map(|value| value.to_le_bytes());
         Self { dtype: Dtype::F32, shape: shape.to_vec(), bytes: bytes.collect() }

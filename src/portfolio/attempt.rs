@@ -4,15 +4,19 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::Strategy;
 use super::exchange::{FIRST_TRADE, GROWTH_A_TRADE};
-use super::scheduler::{FIRST_SLICE, Priority};
+use super::scheduler::{FIRST_SLICE_REPORTS, Priority};
 use super::trace::{self, Ending, Trace, Tracer, Traits, WORK_A_REPORT};
-use super::{Strategy, predictor};
 use crate::engine::{Context, Engine, Progress, Reason};
+use crate::neural::Networks;
 use crate::preprocess::Prepared;
 
 /// On a large problem, a shorter slice would cost less than preparing for it did.
 const LEAST_WORK_A_TERM: u64 = 16;
+/// Work is shared in proportion to scores, so these bound how far a mistake can go.
+const LEAST_SCORE: f32 = 0.001;
+const MOST_SCORE: f32 = 1.0;
 
 pub struct Attempt {
     pub engine: Box<dyn Engine>,
@@ -52,9 +56,14 @@ impl Attempt {
         let work = self.engine.counters().work;
         let is_due = work >= self.next_trade.max(GROWTH_A_TRADE * self.least_work());
         if is_due {
-            self.next_trade = GROWTH_A_TRADE * work;
+            self.postpone_trade(work);
         }
         is_due
+    }
+
+    /// As after a trade at this much work.
+    pub fn postpone_trade(&mut self, work: u64) {
+        self.next_trade = GROWTH_A_TRADE.saturating_mul(work);
     }
 
     /// Returns whether the engine can go on with these clauses.
@@ -81,14 +90,15 @@ impl Attempt {
         LEAST_WORK_A_TERM * self.prepared.size as u64
     }
 
-    pub fn priority(&self, predicts: bool) -> Priority {
+    /// It has a score only if there are networks to predict one.
+    pub fn priority(&self, networks: Option<&Networks>) -> Priority {
         let reports = self.tracer.reports().max(1);
-        let score = || match self.strategy.engine.options().traits().is_empty() {
-            true => predictor::SCORE_OF_UNSEEN,
-            false => predictor::score(&self.tracer.view(), self.traits(), reports),
+        let score = |networks: &Networks| {
+            let (view, traits) = (self.tracer.view(), self.traits().map(|it| it.1));
+            networks.predictor().rate(&view, traits, reports).clamp(LEAST_SCORE, MOST_SCORE)
         };
         let preparation = self.least_work() / WORK_A_REPORT;
-        let score = (predicts && reports >= FIRST_SLICE).then(score);
+        let score = networks.filter(|_| reports >= FIRST_SLICE_REPORTS).map(score);
         Priority { reports, score, preparation }
     }
 

@@ -3,7 +3,6 @@
 mod attempt;
 mod exchange;
 mod memory;
-mod predictor;
 mod run;
 mod schedule;
 mod scheduler;

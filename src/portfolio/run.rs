@@ -21,8 +21,8 @@ use crate::derive::Refutation;
 use crate::engine::{Context, Engine, Progress, Reason};
 use crate::logic::stack::STACK_BYTES;
 use crate::logic::{Cancel, ClauseSet, Interpretation, Problem, Status};
-use crate::neural::Evaluator;
-use crate::preprocess::{Cache, Faithfulness, Prepared};
+use crate::neural::{Evaluator, Networks};
+use crate::preprocess::{Answers, Cache, Faithfulness, Prepared};
 
 /// Most problems are over sooner, and should not pay for more threads.
 const SPAWN_DELAY: Duration = Duration::from_millis(1);
@@ -45,7 +45,11 @@ pub struct Settings {
     pub seed: u64,
     /// None if guidance is off.
     pub evaluator: Option<Arc<Evaluator>>,
+    /// For their predictor.
+    pub networks: Networks,
     pub saves_traces: bool,
+    /// If given, a question is narrowed to these. Only a proof then says anything of the problem.
+    pub answers: Option<Answers>,
 }
 
 pub enum Finding {
@@ -56,6 +60,7 @@ pub enum Finding {
 /// An answer that is yet to be checked.
 pub struct Found<'a> {
     pub finding: Finding,
+    pub strategy: Strategy,
     pub prepared: &'a Prepared,
     pub engine: &'a dyn Engine,
 }
@@ -83,7 +88,8 @@ type Verify<'a, P> = &'a (dyn Fn(Found, &Cancel) -> Result<P, Refusal> + Sync);
 
 struct Run<'a, P> {
     slots: &'a [Slot],
-    predicts: bool,
+    /// None if the schedule has no use for scores.
+    networks: Option<&'a Networks>,
     settings: &'a Settings,
     verify: Verify<'a, P>,
     cache: Cache<'a>,
@@ -124,10 +130,10 @@ pub fn run<P: Send + Sync>(
     let is_answered = Arc::<AtomicBool>::default();
     let flags = [is_answered.clone(), settings.stop.clone()];
     let run = Run {
-        predicts,
+        networks: predicts.then_some(&settings.networks),
         settings,
         verify,
-        cache: Cache::new(problem),
+        cache: Cache::new(problem, settings.answers.clone()),
         exchange: Exchange::new(&slots, problem),
         memory: Memory::new(max_bytes.unwrap_or(usize::MAX), heap, slots.len(), cores),
         starting: RwLock::default(),
@@ -172,25 +178,28 @@ impl<P> Run<'_, P> {
 
     fn run_slice(&self, slice: Slice, paused: Option<Attempt>, spawn_workers: &mut dyn FnMut()) {
         let slot = self.slots[slice.slot];
-        let resumed = paused.and_then(|attempt| self.trade(slice.slot, attempt));
-        let Some(mut attempt) = resumed.or_else(|| self.start(slice.slot)) else { return };
+        let attempt = match paused {
+            Some(attempt) => self.trade(slice, attempt),
+            None => self.start(slice.slot),
+        };
+        let Some(mut attempt) = attempt else { return };
         self.evict_while(|state| self.memory.is_short(state.paused_bytes()));
         let ending = match self.advance(&mut attempt, slice.until, spawn_workers) {
             Progress::Paused => {
-                let priority = attempt.priority(self.predicts);
+                let priority = attempt.priority(self.networks);
                 return lock(&self.state).pause(slice, attempt, priority);
             }
             Progress::Refuted(it) => self.check(slot.strategy, &attempt, Finding::Refutation(it)),
             Progress::Model(it) => match self.check(slot.strategy, &attempt, Finding::Model(it)) {
                 Ending::Stopped => {
-                    let priority = attempt.priority(self.predicts);
+                    let priority = attempt.priority(self.networks);
                     return lock(&self.state).pause(slice, attempt, priority);
                 }
                 ending => ending,
             },
             Progress::Saturated => {
                 let faithfulness = attempt.prepared.faithfulness;
-                if faithfulness != Faithfulness::Weakened
+                if attempt.prepared.is_whole()
                     && self.saturated_shares.fetch_add(1, Relaxed) + 1 == slot.share.count
                 {
                     self.answer(Verdict::Saturated(faithfulness, attempt.engine.saturated_set()));
@@ -209,15 +218,17 @@ impl<P> Run<'_, P> {
         }
     }
 
-    /// Gives and takes lemmas, if it is time. An engine that cannot take them ends, to start afresh.
-    fn trade(&self, slot: usize, mut attempt: Attempt) -> Option<Attempt> {
+    /// Gives and takes lemmas, if it is time. An engine that cannot take them starts afresh.
+    fn trade(&self, Slice { slot, until }: Slice, mut attempt: Attempt) -> Option<Attempt> {
         if attempt.is_due_to_trade() {
             self.exchange.give(slot, || attempt.engine.offer());
             if let Some(extended) = self.exchange.take(slot, &attempt.prepared, &self.cancel)
                 && !attempt.absorb(extended)
             {
                 lock(&self.state).count(slot, &attempt, Ending::Stopped);
-                return None;
+                drop(attempt);
+                attempt = self.start(slot)?;
+                attempt.postpone_trade(until);
             }
         }
         Some(attempt)
@@ -241,7 +252,7 @@ impl<P> Run<'_, P> {
     }
 
     fn try_start(&self, slot: usize) -> Option<Attempt> {
-        let Slot { strategy, share } = self.slots[slot];
+        let Slot { strategy, share, variant } = self.slots[slot];
         let (&Settings { seed, saves_traces, .. }, memory) = (self.settings, self.memory);
         let (tracer, evaluator) = (Tracer::new(saves_traces), self.settings.evaluator.clone());
         let cancel = self.cancel.or(move || memory.is_full());
@@ -251,6 +262,7 @@ impl<P> Run<'_, P> {
             .ok()?;
         let prepared = self.exchange.take(slot, &prepared, &cancel).unwrap_or(prepared);
         let max_bytes = memory.budget(prepared.size).filter(|_| !self.cancel.is_set())?;
+        let seed = seed.wrapping_add(variant);
         let context = Context { prepared, max_bytes, seed, share, evaluator, cancel };
         Some(Attempt::new(strategy, context, tracer))
     }
@@ -285,7 +297,8 @@ impl<P> Run<'_, P> {
     }
 
     fn check(&self, strategy: Strategy, attempt: &Attempt, finding: Finding) -> Ending {
-        let found = Found { finding, prepared: &attempt.prepared, engine: &*attempt.engine };
+        let found =
+            Found { finding, strategy, prepared: &attempt.prepared, engine: &*attempt.engine };
         match (self.verify)(found, &self.cancel) {
             Ok(answer) => self.answer(Verdict::Checked(strategy, answer)),
             Err(Refusal::Cancelled) => {}

@@ -9,13 +9,24 @@ use crate::logic::Problem;
 
 /// One line for each strategy, with its weight, in the order of their starts.
 const POOL: &str = include_str!("pool.txt");
+const HIGHER_POOL: &str = include_str!("higher.txt");
 
 /// The pool begins with one strategy of each of these many kinds.
 const OPENERS: usize = 3;
 
+/// Some strategies end early, and their cores should find others.
+const STRATEGIES_A_CORE: usize = 2;
+
+/// The score that the next new strategy is taken to have, and what each start multiplies it by.
+const NEW_SCORE: f32 = 0.03;
+const DECAY: f32 = 0.9;
+/// The same, where every score is 1.
+const NEW_EQUAL_SCORE: f32 = 0.15;
+const EQUAL_DECAY: f32 = 0.95;
+
 /// The work in a first slice, where slices double. A strategy that runs alone has them only so that
 /// its shares can alternate, should a thread not start.
-const FIRST_SLICE: u64 = 1 << 20;
+const FIRST_SLICE_WORK: u64 = 1 << 20;
 
 /// How the portfolio shares its time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,6 +45,14 @@ pub enum Mode {
 pub struct Slot {
     pub strategy: Strategy,
     pub share: Share,
+    /// What it adds to the run's seed.
+    pub variant: u64,
+}
+
+impl Slot {
+    pub fn whole(strategy: Strategy) -> Self {
+        Self { strategy, share: Share::WHOLE, variant: 0 }
+    }
 }
 
 pub struct Schedule {
@@ -43,47 +62,72 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    /// The figures are those that `benches/portfolio/tune.py` finds best without saturation, whose
-    /// strategies double the pool. So each decay is about the root of the one found.
-    pub fn built_in(problem: &Problem, mode: Mode, is_guided: bool) -> Self {
+    pub fn built_in(problem: &Problem, mode: Mode, is_guided: bool, cores: usize) -> Self {
         // `ground` is the best with numbers, so with those each other engine runs just once.
         let mut engines = BTreeSet::new();
-        let mut has_place =
-            |it| !problem.signature.has_arithmetic() || it == "ground" || engines.insert(it);
-        let (slots, weights): (Vec<_>, Vec<_>) = pool()
+        let has_arithmetic = problem.signature.has_arithmetic()
+            || problem.higher.as_ref().is_some_and(|it| it.has_arithmetic());
+        let mut has_place = |it| !has_arithmetic || it == "ground" || engines.insert(it);
+        let mut entries: Vec<_> = pool(problem.higher.is_some())
             .filter(|(it, _)| has_place(it.engine.options().name()))
             .filter(|(it, _)| is_guided || it.recipe.premises.is_none())
-            .map(|(it, weight)| (it, weight * it.engine.options().suitability(problem)))
-            .filter(|&(_, weight)| weight > 0.0)
-            .map(|(strategy, weight)| (Slot { strategy, share: Share::WHOLE }, weight))
-            .unzip();
+            .filter(|(it, _)| it.engine.options().suits(problem))
+            .map(|(strategy, weight)| (Slot::whole(strategy), weight))
+            .collect();
+        entries
+            .extend(variants(&entries, (STRATEGIES_A_CORE * cores).saturating_sub(entries.len())));
+        let (slots, weights): (Vec<_>, Vec<_>) = entries.into_iter().unzip();
         let scheduler = match mode {
-            Mode::Predicted => Scheduler::ranked(weights, OPENERS, 0.03, 0.9),
-            Mode::RoundRobin => Scheduler::ranked(vec![1.0; slots.len()], OPENERS, 0.15, 0.95),
-            Mode::Sequential => Scheduler::doubling(slots.len(), FIRST_SLICE),
+            Mode::Predicted => Scheduler::ranked(weights, OPENERS, NEW_SCORE, DECAY),
+            Mode::RoundRobin => {
+                Scheduler::ranked(vec![1.0; slots.len()], OPENERS, NEW_EQUAL_SCORE, EQUAL_DECAY)
+            }
+            Mode::Sequential => Scheduler::doubling(slots.len(), FIRST_SLICE_WORK),
         };
         Self { slots, scheduler, predicts: mode == Mode::Predicted }
     }
 
-    /// Those of every built-in schedule.
-    pub fn all_strategies() -> impl Iterator<Item = Strategy> {
-        pool().map(|(strategy, _)| strategy)
+    /// Those of every built-in schedule, for problems beyond TF0 or for the others.
+    pub fn strategies(is_higher_order: bool) -> impl Iterator<Item = Strategy> {
+        pool(is_higher_order).map(|(strategy, _)| strategy)
     }
 
     /// It is split among the cores if it can be.
     pub fn alone(strategy: Strategy, cores: usize) -> Self {
         let count = if strategy.splits() { cores } else { 1 };
-        let slots = (0..count).map(|index| Slot { strategy, share: Share { index, count } });
-        let scheduler = Scheduler::doubling(count, FIRST_SLICE);
-        Self { slots: slots.collect(), scheduler, predicts: false }
+        let slot = |index| Slot { share: Share { index, count }, ..Slot::whole(strategy) };
+        Self::side_by_side((0..count).map(slot).collect())
+    }
+
+    /// One search decides a ground problem, so each further core tries it with another seed.
+    pub fn for_ground_problem(cores: usize) -> Self {
+        let strategy = "ground".parse().expect("it is an engine");
+        let slot = |variant| Slot { variant, ..Slot::whole(strategy) };
+        Self::side_by_side((0..cores as u64).map(slot).collect())
+    }
+
+    fn side_by_side(slots: Vec<Slot>) -> Self {
+        Self {
+            scheduler: Scheduler::doubling(slots.len(), FIRST_SLICE_WORK),
+            slots,
+            predicts: false,
+        }
     }
 }
 
-fn pool() -> impl Iterator<Item = (Strategy, f32)> {
+/// So many repeats of the strategies that another seed sends another way.
+fn variants(entries: &[(Slot, f32)], count: usize) -> Vec<(Slot, f32)> {
+    let seeded = entries.iter().filter(|(it, _)| it.strategy.engine.options().is_seeded());
+    let vary = |(&(slot, weight), variant)| (Slot { variant, ..slot }, weight);
+    seeded.cycle().zip(1..).map(vary).take(count).collect()
+}
+
+fn pool(is_higher_order: bool) -> impl Iterator<Item = (Strategy, f32)> {
     let entry = |line: &str| {
         let (weight, strategy) = line.split_once(' ')?;
         Some((strategy.parse().ok()?, weight.parse().ok()?))
     };
-    let lines = POOL.lines().filter(|line| !line.starts_with('#'));
+    let pool = if is_higher_order { HIGHER_POOL } else { POOL };
+    let lines = pool.lines().filter(|line| !line.starts_with('#'));
     lines.map(move |line| entry(line).expect("a weight and a strategy"))
 }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::engine::{AnyEngine, Context, Engine, Parameter, lemmas};
+use crate::neural::Task;
 use crate::preprocess::Recipe;
 use crate::preprocess::clausify::ClauseForm;
 
@@ -16,7 +17,7 @@ pub struct Strategy {
     pub(super) engine: AnyEngine,
     pub(super) form: ClauseForm,
     pub(super) recipe: Recipe,
-    /// How much work goes into unit lemmas before the search, in [`LEMMA_WORK_UNIT`]s.
+    /// How much work goes into lemmas before the search, in [`LEMMA_WORK_UNIT`]s.
     pub(super) lemmas: u64,
     /// Whether it takes what the other strategies of a run have learned.
     pub(super) exchange: bool,
@@ -40,7 +41,15 @@ impl Strategy {
         }
     }
 
-    /// Those that all engines have, and then its engine's own.
+    /// What teaches a task's ranker after a proof by this strategy: itself if it has that ranker.
+    pub(crate) fn for_lesson(self, task: Task) -> (Recipe, AnyEngine) {
+        let name = if task == Task::Clauses { "saturate" } else { "ground" };
+        let is_own = self.engine.options().name() == name;
+        let teacher = if is_own { self } else { Self::parse(name).expect("it names an engine") };
+        (teacher.recipe, teacher.engine)
+    }
+
+    /// Those that all engines have, its engine's own, and those of the translation.
     fn parameters(&mut self) -> Vec<(&'static str, &mut dyn Parameter)> {
         let mut parameters: Vec<(_, &mut dyn Parameter)> = vec![
             ("sine", &mut self.recipe.sine),
@@ -54,6 +63,22 @@ impl Strategy {
             ("exchange", &mut self.exchange),
         ];
         parameters.extend(self.engine.options_mut().parameters());
+        let translation = &mut self.recipe.translation;
+        parameters.extend::<[(_, &mut dyn Parameter); _]>([
+            ("facts", &mut translation.facts),
+            ("leading", &mut translation.leading),
+            ("types", &mut translation.types),
+            ("rounds", &mut translation.rounds),
+            ("definitions", &mut translation.definitions),
+            ("inductions", &mut translation.inductions),
+            ("matches", &mut translation.matches),
+            ("guesses", &mut translation.guesses),
+            ("lambdas", &mut translation.lambdas),
+            ("arity", &mut translation.arity),
+            ("extensionality", &mut translation.extensionality),
+            ("bridges", &mut translation.bridges),
+            ("sharing", &mut translation.sharing),
+        ]);
         parameters
     }
 }

@@ -6,7 +6,6 @@ use fastrand::Rng;
 use super::schedule::Slot;
 use super::scheduler::Scheduler;
 use super::*;
-use crate::engine::Share;
 use crate::logic::{Cancel, Status};
 use crate::testing::{problem, seeds, strategy_text};
 
@@ -29,6 +28,18 @@ fn a_strategy_prints_as_it_parses() {
     assert_eq!(strategy("depth, cuts = rex, sine=1.5:2,").to_string(), "depth,sine=1.5:2");
 }
 
+/// A refit finds a strategy's line by its name in traces.
+#[test]
+fn the_pools_spell_their_strategies_as_they_print() {
+    for line in [include_str!("pool.txt"), include_str!("higher.txt")]
+        .iter()
+        .flat_map(|it| it.lines().skip(1))
+    {
+        let (_, text) = line.split_once(' ').unwrap();
+        assert_eq!(strategy(text).to_string(), text);
+    }
+}
+
 #[test]
 fn a_bad_strategy_names_the_fault() {
     for (text, cause) in [
@@ -47,9 +58,20 @@ fn a_bad_strategy_names_the_fault() {
 #[test]
 fn every_schedule_has_the_lazy_engine_and_a_complete_strategy() {
     for (mode, is_guided) in MODES.into_iter().flat_map(|mode| [(mode, true), (mode, false)]) {
-        let slots = Schedule::built_in(&problem(DECOY), mode, is_guided).slots;
+        let slots = Schedule::built_in(&problem(DECOY), mode, is_guided, 1).slots;
         assert!(slots.iter().any(|it| it.strategy.engine.options().name() == "lazy"));
-        assert!(slots.iter().any(|it| it.strategy == strategy("depth,cuts=none")));
+        assert!(slots.iter().any(|it| it.strategy == strategy("saturate,learned=30")));
+    }
+}
+
+#[test]
+fn every_core_has_a_search_of_its_own() {
+    for cores in [1, 8, 64, 200] {
+        let built_in = Schedule::built_in(&problem(DECOY), Mode::Predicted, true, cores);
+        for schedule in [built_in, Schedule::for_ground_problem(cores)] {
+            let searches = schedule.slots.iter().map(|it| (it.strategy.to_string(), it.variant));
+            assert!(std::collections::BTreeSet::from_iter(searches).len() >= cores);
+        }
     }
 }
 
@@ -60,7 +82,7 @@ fn run_on_decoy(
     settings: Settings,
     verify: &(dyn Fn(Found, &Cancel) -> Result<(), Refusal> + Sync),
 ) -> Verdict<()> {
-    let slot = |text: &&str| Slot { strategy: strategy(text), share: Share::WHOLE };
+    let slot = |text: &&str| Slot::whole(strategy(text));
     let (slots, scheduler) =
         (strategies.iter().map(slot), Scheduler::doubling(strategies.len(), work));
     let schedule = Schedule { slots: slots.collect(), scheduler, predicts: false };
@@ -84,7 +106,7 @@ fn unless_ground(
 }
 
 const ENDLESS: &str = "depth,cuts=none";
-/// Completion refutes the decoy.
+/// Saturation refutes the decoy.
 const SOUND: &str = "depth,lemmas=1";
 
 #[test]

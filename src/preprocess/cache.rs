@@ -3,19 +3,28 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use super::clausify::ClauseForm;
-use super::{Prepared, Recipe, Source};
+use super::{Answers, Prepared, Recipe, Source};
 use crate::logic::{Cancel, Cancelled, Problem};
 use crate::neural::Evaluator;
+use crate::translate::{Choices, Translation, translate};
 
 pub struct Cache<'a> {
     problem: &'a Problem,
-    sources: WeakMap<ClauseForm, Source>,
+    answers: Option<Answers>,
+    translations: WeakMap<Choices, Translation>,
+    sources: WeakMap<(ClauseForm, Option<Choices>), Source>,
     prepared: WeakMap<(ClauseForm, Recipe), Prepared>,
 }
 
 impl<'a> Cache<'a> {
-    pub fn new(problem: &'a Problem) -> Self {
-        Self { problem, sources: WeakMap(Mutex::default()), prepared: WeakMap(Mutex::default()) }
+    pub fn new(problem: &'a Problem, answers: Option<Answers>) -> Self {
+        Self {
+            problem,
+            answers,
+            translations: WeakMap(Mutex::default()),
+            sources: WeakMap(Mutex::default()),
+            prepared: WeakMap(Mutex::default()),
+        }
     }
 
     pub fn prepared(
@@ -26,13 +35,34 @@ impl<'a> Cache<'a> {
         cancel: &Cancel,
     ) -> Result<Arc<Prepared>, Cancelled> {
         self.prepared.get_or_make((form, recipe), || {
-            let source =
-                self.sources.get_or_make(form, || Source::new(self.problem, form, cancel))?;
+            let source = self.source(form, recipe.translation, cancel)?;
             let logits = match recipe.premises.and(evaluator) {
                 Some(evaluator) => source.premise_logits(evaluator, cancel)?,
                 None => None,
             };
             Prepared::new(&source, recipe, logits, cancel)
+        })
+    }
+
+    fn source(
+        &self,
+        form: ClauseForm,
+        choices: Choices,
+        cancel: &Cancel,
+    ) -> Result<Arc<Source>, Cancelled> {
+        let Some(higher) = &self.problem.higher else {
+            return self.sources.get_or_make((form, None), || {
+                Ok(Source {
+                    answers: self.answers.clone(),
+                    ..Source::new(self.problem, form, cancel)?
+                })
+            });
+        };
+        self.sources.get_or_make((form, Some(choices)), || {
+            let translation =
+                self.translations.get_or_make(choices, || translate(higher, choices, cancel))?;
+            let source = Source::new(&translation.problem, form, cancel)?;
+            Ok(Source { translation: Some(translation), ..source })
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Source;
 use crate::logic::{Atom, ClauseSet, Literal, Origin, Signature, Symbol, Term};
-use crate::neural::{Decision, Example, Examples, Graph};
+use crate::neural::{Decision, Example, Examples, Graph, Survey};
 
 /// The numbering is part of the weights and examples formats. A kind that is followed by a gap has
 /// variants.
@@ -30,6 +30,8 @@ const LAST_CLAUSE_VARIANT: u32 = (ClauseGraph::FIRST_FREE_KIND - Kind::Clause as
 pub struct ClauseGraph {
     pub graph: Graph,
     pub clauses: Vec<u32>,
+    /// By symbol, if it occurs.
+    pub symbols: Vec<Option<u32>>,
     /// Of all the clauses, in order.
     pub literals: Vec<LiteralNodes>,
     /// The applications below each atom, in preorder.
@@ -48,8 +50,8 @@ impl ClauseGraph {
     pub const FIRST_FREE_KIND: u8 = 19;
 
     pub fn new(ClauseSet { signature, clauses }: &ClauseSet, sine_levels: &[u32]) -> Self {
-        let symbols = vec![None; signature.symbols().len()];
-        let mut encoder = Encoder { signature, out: Self::default(), symbols, variables: vec![] };
+        let out = Self { symbols: vec![None; signature.symbols().len()], ..Self::default() };
+        let mut encoder = Encoder { signature, out, variables: vec![] };
         for (clause, level) in clauses.iter().zip(sine_levels) {
             let variant =
                 if clause.from_goal { 0 } else { *level.clamp(&1, &LAST_CLAUSE_VARIANT) as u8 };
@@ -59,6 +61,11 @@ impl ClauseGraph {
             clause.literals.iter().for_each(|literal| encoder.literal(node, literal));
         }
         encoder.out
+    }
+
+    /// For a ranker, whose inputs are the clauses.
+    pub fn survey(self) -> Survey {
+        Survey::new(self.graph, self.clauses, &self.symbols)
     }
 }
 
@@ -85,7 +92,6 @@ pub fn premise_examples(source: &Source, is_used: &[bool]) -> Examples {
 struct Encoder<'a> {
     signature: &'a Signature,
     out: ClauseGraph,
-    symbols: Vec<Option<u32>>,
     /// Of the present clause.
     variables: Vec<Option<u32>>,
 }
@@ -140,7 +146,7 @@ impl Encoder<'_> {
             Origin::Skolem => Kind::Skolem,
             Origin::Definition => Kind::Definition,
         };
-        *self.symbols[symbol.index()]
+        *self.out.symbols[symbol.index()]
             .get_or_insert_with(|| self.out.graph.link(&[], kind as u8, &[]))
     }
 }

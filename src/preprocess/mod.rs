@@ -10,6 +10,7 @@ mod encode;
 mod graph;
 mod meaning;
 mod offers;
+mod question;
 mod restore;
 mod select;
 mod simplify;
@@ -25,11 +26,13 @@ pub use cache::Cache;
 pub use encode::{encode, encode_terms};
 pub use graph::{ClauseGraph, premise_examples};
 pub use offers::{Lemma, MOST_LEMMAS, Offer};
-pub use select::Sine;
+pub use question::besides;
+pub use select::{Sine, level_of_prior};
 
 use crate::derive::{ClauseId, Log};
-use crate::logic::{Cancel, Cancelled, Clause, ClauseSet, Interpretation, Problem};
-use crate::neural::{Evaluator, Task};
+use crate::logic::{Cancel, Cancelled, Clause, ClauseSet, Interpretation, Pattern, Problem};
+use crate::neural::{Embeddings, Evaluator, Survey, Task};
+use crate::translate::{Choices, Translation};
 use clausify::{ClauseForm, Clausification, clausify};
 use restore::Removal;
 
@@ -43,6 +46,8 @@ pub struct Recipe {
     pub unfold: bool,
     /// Whether to resolve predicates away, and remove blocked clauses.
     pub eliminate: bool,
+    /// How a higher-order problem becomes first-order.
+    pub translation: Choices,
 }
 
 /// What a model of the prepared clauses says of the problem. A refutation always carries over.
@@ -56,13 +61,20 @@ pub enum Faithfulness {
     Weakened,
 }
 
+/// Tuples of patterns, with one for each variable of a question.
+pub type Answers = Arc<[Vec<Pattern>]>;
+
 /// A problem's clauses in one form, which all recipes start from.
 pub struct Source {
     pub clausification: Clausification,
+    /// What was clausified, if the problem is higher-order.
+    pub translation: Option<Arc<Translation>>,
     /// For each clause, how many rounds of SInE lie between it and the goal, up to a few.
     pub sine_levels: Vec<u32>,
     definitions: Vec<unused::Definition>,
     is_approximate: bool,
+    /// If given, a question may have only instances of these for its answers.
+    answers: Option<Answers>,
     premise_logits: OnceLock<Option<Vec<f32>>>,
 }
 
@@ -73,13 +85,15 @@ impl Source {
             sine_levels: select::sine_levels(&clausification),
             definitions: unused::definitions(problem, &clausification),
             clausification,
+            translation: None,
+            answers: None,
             is_approximate: problem.is_approximate,
             premise_logits: OnceLock::new(),
         })
     }
 
     /// For each clause, the log-odds that a proof uses it.
-    fn premise_logits(
+    pub fn premise_logits(
         &self,
         evaluator: &Evaluator,
         cancel: &Cancel,
@@ -145,6 +159,12 @@ impl Prepared {
             cancel.check()?;
             let (clause, id, sine_level) = (all[index].clone(), ClauseId(index), levels[index]);
             let logged = Logged { clause, id, sine_level };
+            if let Some((tuples, asked)) =
+                source.answers.as_ref().zip(source.clausification.answer_variables(index))
+            {
+                clauses.extend(question::narrow(&logged, &asked, tuples, &mut log));
+                continue;
+            }
             // A law or a definition is instantiated by its head, whose variables must stay distinct.
             let is_law = has_theories && source.clausification.subjects[index].is_some();
             clauses.extend(if is_law {
@@ -153,22 +173,27 @@ impl Prepared {
                 simplify::substitute(logged, &mut log)
             });
         }
-        let mut removals = Vec::new();
-        if recipe.unfold {
-            removals.extend(unfold::unfold(&mut clauses, signature, &mut log, cancel)?);
-        }
-        removals.extend(simplify::remove_pure(&mut clauses, signature));
+        let unfold = || unfold::unfold(&mut clauses, signature, &mut log, cancel);
+        let unfolded = recipe.unfold.then(unfold).transpose()?.unwrap_or_default();
+        let mut removals = Vec::from_iter(simplify::remove_pure(&mut clauses, signature));
         removals.extend(unused::remove(&mut clauses, &source.definitions, &log, cancel)?);
         if recipe.eliminate {
             removals.extend(eliminate::eliminate(&mut clauses, signature, &mut log, cancel)?);
             removals.extend(simplify::remove_pure(&mut clauses, signature));
         }
+        // These are undone first, since an unused definition is restored from its original formula.
+        removals.extend(unfolded);
         let mut prepared = Self { removals, ..Self::of_clauses(source, recipe, clauses, log) };
-        if has_all && meaning::is_stated(&prepared.clause_set) {
+        if has_all && source.translation.is_none() && meaning::is_stated(&prepared.clause_set) {
             prepared.faithfulness =
                 if source.is_approximate { Faithfulness::Approximate } else { Faithfulness::Exact };
         }
         Ok(prepared)
+    }
+
+    /// Whether a model of these clauses shows that no other strategy can refute its own.
+    pub fn is_whole(&self) -> bool {
+        self.faithfulness != Faithfulness::Weakened
     }
 
     /// Extends a model of these clauses to the symbols that preprocessing removed. Fails if it is
@@ -199,6 +224,30 @@ impl Prepared {
             removals: Vec::new(),
             shared: Mutex::default(),
         }
+    }
+
+    pub fn survey(&self) -> Survey {
+        ClauseGraph::new(&self.clause_set, &self.sine_levels).survey()
+    }
+
+    /// What a ranker's network makes of these clauses, unless they are too many or `cancel` is set.
+    pub fn embeddings(
+        &self,
+        task: Task,
+        evaluator: &Evaluator,
+        cancel: &Cancel,
+    ) -> Option<Arc<Embeddings>> {
+        let known = self.shared::<[OnceLock<Arc<Embeddings>>; Task::ALL.len()]>();
+        if known[task as usize].get().is_none() {
+            let embeddings = evaluator.embed(task, &self.survey(), &|| cancel.is_set())?;
+            _ = known[task as usize].set(embeddings.into());
+        }
+        known[task as usize].get().cloned()
+    }
+
+    /// For each of these clauses, whether it comes from one of the source's that `is_used` marks.
+    pub fn used(&self, is_used: &[bool]) -> Vec<bool> {
+        self.ids.iter().map(|&it| self.log.origin(it).is_none_or(|it| is_used[it])).collect()
     }
 
     /// The one `T` of these clauses, where engines keep the indexes that they have in common.

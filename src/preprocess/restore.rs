@@ -22,7 +22,7 @@ pub enum Removal {
     Defined(Arc<Abbreviation>),
 }
 
-/// `removals` are in the order in which they were made. Fails if the model is too large for that.
+/// Undoes the last of `removals` first. Fails if the model is too large for that.
 pub fn restore(model: &mut Interpretation, removals: &[Removal], signature: &Signature) -> bool {
     removals.iter().rev().all(|removal| match *removal {
         Removal::Pure(predicate, sign) => {

@@ -39,10 +39,12 @@ pub fn by_priors(
     selected.sort_by(|&a, &b| logit(b).total_cmp(&logit(a)));
     let goals = selected.partition_point(|&it| clauses[it].from_goal);
     selected.truncate(goals.saturating_add(count));
-    let surprise = |clause: usize| (-logit(clause)).exp().ln_1p();
-    (0..clauses.len())
-        .map(|it| (ROUNDS_A_NAT * surprise(it)).round().min(MAX_SURPRISE_ROUNDS) as u32)
-        .collect()
+    (0..clauses.len()).map(|it| level_of_prior(logit(it))).collect()
+}
+
+/// From the log-odds that a proof uses a clause.
+pub fn level_of_prior(logit: f32) -> u32 {
+    (ROUNDS_A_NAT * (-logit).exp().ln_1p()).round().min(MAX_SURPRISE_ROUNDS) as u32
 }
 
 /// For each clause, the round that selects its formula, if any does. Without a goal, all are 0.

@@ -2,7 +2,13 @@ use super::*;
 use crate::syntax::Print;
 use crate::testing::{prepared_with, problem};
 
-const PLAIN: Recipe = Recipe { sine: None, premises: None, unfold: false, eliminate: false };
+const PLAIN: Recipe = Recipe {
+    sine: None,
+    premises: None,
+    unfold: false,
+    eliminate: false,
+    translation: Choices::DEFAULT,
+};
 
 fn prepared(text: &str, recipe: Recipe) -> Prepared {
     prepared_with(text, recipe, None)
@@ -75,7 +81,7 @@ fn priors_keep_the_goal_and_the_likeliest_premises() {
 fn clauses_are_shared_only_while_someone_holds_them() {
     let problem = problem("cnf(a,axiom,p). cnf(b,axiom,~p).");
     let (cache, never, always) =
-        (Cache::new(&problem), Cancel::default(), Cancel::default().or(|| true));
+        (Cache::new(&problem, None), Cancel::default(), Cancel::default().or(|| true));
     let get = |recipe, cancel| cache.prepared(ClauseForm::default(), recipe, None, cancel);
     let (first, other) = (get(PLAIN, &never).unwrap(), Recipe { unfold: true, ..PLAIN });
     assert!(Arc::ptr_eq(&first, &get(PLAIN, &always).unwrap()));

@@ -1,11 +1,16 @@
 //! From a problem to its status: clausify, search, check.
 
+mod advice;
+mod answers;
+mod build;
 mod examples;
+mod hints;
 mod input;
 mod model;
-mod picture;
+mod oracle;
 mod proof;
 mod saved;
+mod shorter;
 mod statistics;
 #[cfg(test)]
 mod tests;
@@ -16,6 +21,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Instant;
 
+pub use advice::advise;
+pub use build::{Builder, Formula, Term};
+pub use examples::Teachings;
+pub use hints::hints;
 pub use input::{is_smtlib, read_bytes, read_file, read_smtlib};
 pub use model::Model;
 pub use proof::Proof;
@@ -30,8 +39,9 @@ use crate::neural::{Evaluator, Guidance, Networks};
 use crate::portfolio::{
     self, Finding, Found, Mode, Refusal, Schedule, Settings, Strategy, Totals, Trace, Verdict,
 };
-use crate::preprocess::Faithfulness;
-use examples::Core;
+use crate::preprocess::{Faithfulness, Source};
+use answers::Inquiry;
+use examples::Teacher;
 
 /// How long the model finder may seek a model to show, once a complete search has run out.
 const STEPS_FOR_A_MODEL: u64 = 1_000;
@@ -56,13 +66,17 @@ pub struct Options {
     pub guidance: Guidance,
     /// Set from another thread to end the search, with [`Status::User`].
     pub stop: Arc<AtomicBool>,
+    /// The built-in ones, unless others are [read from a file](Networks::from_bytes).
+    pub networks: Networks,
+    /// How many answers to seek to a question, if more than one.
+    pub answers: usize,
     pub(crate) mode: Mode,
-    pub(crate) networks: Networks,
     /// Tells the size of the process's heap.
     pub(crate) heap: Option<fn() -> usize>,
     /// Counts the steps as they are taken.
     pub(crate) step_counter: Option<Arc<AtomicU64>>,
-    pub(crate) draw_proof: bool,
+    /// Whether the proof is for a person to read.
+    pub(crate) seeks_shorter: bool,
     pub(crate) saves_traces: bool,
     pub(crate) saves_examples: bool,
 }
@@ -86,7 +100,9 @@ impl Options {
             step_counter: self.step_counter.clone(),
             seed: self.seed,
             evaluator: self.evaluator(),
+            networks: self.networks.clone(),
             saves_traces: self.saves_traces,
+            answers: None,
         }
     }
 }
@@ -105,9 +121,7 @@ pub struct Outcome {
     /// The saturated clauses, if the verdict rests on them.
     pub(crate) saturation: Option<ClauseSet>,
     /// The clauses that the proof used, if examples are saved.
-    pub(crate) core: Option<Core>,
-    /// The proof in Graphviz syntax, if it was asked for.
-    pub(crate) picture: Option<String>,
+    pub(crate) teacher: Option<Teacher>,
     pub(crate) traces: Vec<Trace>,
 }
 
@@ -135,7 +149,7 @@ pub fn prove(problem: &Problem, options: &Options) -> Result<Outcome, ProveError
     let settings = options.settings();
     let (verdict, totals) = stack::with_room(|| search(problem, options, &settings));
 
-    let (Totals { counters, clauses, efforts, traces }, evaluator) = (totals, settings.evaluator);
+    let (Totals { counters, clauses, efforts, traces }, evaluator) = (totals, &settings.evaluator);
     let (backend, search_time) =
         (evaluator.as_deref().and_then(Evaluator::backend), began.elapsed());
     let statistics =
@@ -143,39 +157,36 @@ pub fn prove(problem: &Problem, options: &Options) -> Result<Outcome, ProveError
     // Whether a demand for the GPU fails must not depend on how quick the search was.
     evaluator.as_deref().map_or(Ok(()), Evaluator::await_gpu).map_err(ProveError::Gpu)?;
 
-    let (status, (proof, model, core, picture)) = (status(problem, &verdict)?, Default::default());
+    let (status, (proof, model, teacher)) = (status(problem, &verdict)?, Default::default());
     let mut outcome =
-        Outcome { status, proof, model, statistics, saturation: None, core, picture, traces };
+        Outcome { status, proof, model, statistics, saturation: None, teacher, traces };
     if let Verdict::Saturated(Faithfulness::Exact, clauses) = verdict {
         outcome.saturation = clauses;
     } else if let Verdict::Checked(winner, answer) = verdict {
         outcome.statistics.winner = Some(winner);
         match answer {
-            Answer::Model(model) => outcome.model = Some(model),
-            Answer::Proof { proof, instances, core, picture } => {
+            Evidence::Model(model) => outcome.model = Some(model),
+            Evidence::Proof { proof, instances, teacher } => {
                 outcome.statistics.proof_instances = instances;
-                outcome = Outcome { proof: Some(*proof), core, picture, ..outcome };
+                let proof = stack::with_room(|| {
+                    improve(problem, *proof, options, &settings, counters.steps)
+                });
+                outcome = Outcome { proof: Some(proof), teacher, ..outcome };
             }
         }
     }
     Ok(outcome)
 }
 
-fn search(problem: &Problem, options: &Options, settings: &Settings) -> (Verdict<Answer>, Totals) {
-    let verify = |found: Found, cancel: &Cancel| Answer::new(problem, found, options, cancel);
-    // One search decides a ground problem, and its variants would only repeat it.
-    let ground = || problem.is_ground().then(|| "ground".parse().expect("it is an engine"));
-    if let Some(strategy) = options.strategy.or_else(ground) {
-        return portfolio::run(
-            problem,
-            Schedule::alone(strategy, settings.cores),
-            settings,
-            &verify,
-        );
-    }
-    let schedule = Schedule::built_in(problem, options.mode, settings.evaluator.is_some());
-    let (verdict, totals) = portfolio::run(problem, schedule, settings, &verify);
-    if let Verdict::Saturated(Faithfulness::Exact, _) = verdict {
+fn search(
+    problem: &Problem,
+    options: &Options,
+    settings: &Settings,
+) -> (Verdict<Evidence>, Totals) {
+    let verify = |found: Found, cancel: &Cancel| Evidence::new(problem, found, options, cancel);
+    let (verdict, totals) =
+        portfolio::run(problem, schedule(problem, options, settings), settings, &verify);
+    if let (Verdict::Saturated(Faithfulness::Exact, _), None) = (&verdict, options.strategy) {
         let left = settings.max_steps.unwrap_or(u64::MAX).saturating_sub(totals.counters.steps);
         let settings =
             Settings { max_steps: Some(left.min(STEPS_FOR_A_MODEL)), ..settings.clone() };
@@ -189,12 +200,41 @@ fn search(problem: &Problem, options: &Options, settings: &Settings) -> (Verdict
     (verdict, totals)
 }
 
-fn status(problem: &Problem, verdict: &Verdict<Answer>) -> Result<Status, ProveError> {
+/// The first proof has taken so many steps.
+fn improve(
+    problem: &Problem,
+    proof: Proof,
+    options: &Options,
+    settings: &Settings,
+    steps: u64,
+) -> Proof {
+    match proof.answers.is_empty() {
+        false if problem.higher.is_none() => {
+            Inquiry::new(problem, options, settings, steps).answer(proof)
+        }
+        true if options.seeks_shorter && options.strategy.is_none() => {
+            shorter::shortest(problem, proof, options, settings)
+        }
+        _ => proof,
+    }
+}
+
+fn schedule(problem: &Problem, options: &Options, settings: &Settings) -> Schedule {
+    match options.strategy {
+        Some(strategy) => Schedule::alone(strategy, settings.cores),
+        None if problem.is_ground() => Schedule::for_ground_problem(settings.cores),
+        None => {
+            Schedule::built_in(problem, options.mode, settings.evaluator.is_some(), settings.cores)
+        }
+    }
+}
+
+fn status(problem: &Problem, verdict: &Verdict<Evidence>) -> Result<Status, ProveError> {
     Ok(match verdict {
-        Verdict::Checked(_, Answer::Proof { .. }) => problem.status_if_refuted(),
+        Verdict::Checked(_, Evidence::Proof { .. }) => problem.status_if_refuted(),
         // SMT-LIB's `sat` has no room for a remark that it is unchecked.
         Verdict::Saturated(..) if problem.source.is_some() => Status::GaveUp,
-        Verdict::Checked(_, Answer::Model(_)) | Verdict::Saturated(Faithfulness::Exact, _) => {
+        Verdict::Checked(_, Evidence::Model(_)) | Verdict::Saturated(Faithfulness::Exact, _) => {
             problem.status_if_satisfied()
         }
         Verdict::Saturated(..) => Status::GaveUp,
@@ -204,21 +244,20 @@ fn status(problem: &Problem, verdict: &Verdict<Answer>) -> Result<Status, ProveE
 }
 
 /// What the checker has accepted.
-enum Answer {
+enum Evidence {
     /// With what else has been asked of its refutation.
     Proof {
         proof: Box<Proof>,
         instances: usize,
-        core: Option<Core>,
-        picture: Option<String>,
+        teacher: Option<Teacher>,
     },
     Model(Model),
 }
 
-impl Answer {
+impl Evidence {
     fn new(
         problem: &Problem,
-        Found { finding, prepared, engine }: Found,
+        Found { finding, strategy, prepared, engine }: Found,
         options: &Options,
         cancel: &Cancel,
     ) -> Result<Self, Refusal> {
@@ -229,11 +268,17 @@ impl Answer {
                     .map(Self::Model);
             }
         };
-        let proof = Proof::new(problem, &prepared.source.clausification, &refutation, cancel)?;
+        let Source { clausification, translation, .. } = &*prepared.source;
+        let first_order = translation.as_ref().map_or(problem, |it| &it.problem);
+        let mut proof = Proof::new(first_order, clausification, &refutation, cancel)?;
+        if let Some((higher, translation)) = problem.higher.as_ref().zip(translation.as_ref()) {
+            proof = proof.of_translation(higher, translation, cancel)?;
+        }
         Ok(Self::Proof {
             instances: refutation.instances(),
-            core: options.saves_examples.then(|| Core::new(&refutation, prepared, engine)),
-            picture: options.draw_proof.then(|| picture::draw(&refutation, &proof)),
+            teacher: options
+                .saves_examples
+                .then(|| Teacher::new(&refutation, prepared, engine, strategy)),
             proof: Box::new(proof),
         })
     }

@@ -6,6 +6,7 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 use super::*;
+use crate::neural::Task;
 use crate::testing::{Generator, problem, seeds, strategy_text};
 
 fn unguided(steps: u64) -> Options {
@@ -30,6 +31,11 @@ fn status_of(text: &str, options: &Options) -> Status {
     let (problem, strategy) = (problem(text), options.strategy.map(|it| it.to_string()));
     let fail = |error: &dyn std::fmt::Display| -> ! { panic!("{error}\n{strategy:?}\n{text}") };
     let outcome = prove(&problem, options).unwrap_or_else(|error| fail(&error));
+    let text = outcome.proof.as_ref().map(|it| it.text().to_string());
+    assert!(
+        text.or(outcome.model.as_ref().map(|it| it.text().to_string()))
+            .is_none_or(|it| !it.is_empty())
+    );
     let proof = outcome.proof.map(|proof| proof.tstp().to_string());
     if let Some(printed) = proof.or(outcome.model.map(|model| model.tptp().to_string())) {
         check_saved(&problem, "proof", printed.as_bytes()).unwrap_or_else(|it| fail(&it));
@@ -203,7 +209,8 @@ fn a_ground_proof_teaches_every_network_without_its_unused_clauses() {
         cnf(long,axiom,q(X) | ~p(f(X))). cnf(p,axiom,p(f(a))).",
     );
     let options = Options { saves_examples: true, ..alone("ground", 1_000) };
-    let all = prove(&problem, &options).unwrap().core.unwrap().examples(&options);
+    let all = prove(&problem, &options).unwrap().teacher.unwrap();
+    let all = all.examples(&Task::ALL, &options, || None).examples;
     let taken = |examples: &crate::neural::Examples| -> Vec<_> {
         examples.examples.iter().flat_map(|it| &it.decisions).map(|it| it.taken).collect()
     };
@@ -213,11 +220,11 @@ fn a_ground_proof_teaches_every_network_without_its_unused_clauses() {
 
 fn networks_taught(text: &str, strategy: &str, further_steps: u64) -> usize {
     let problem = problem(text);
-    let core = prove(&problem, &Options { saves_examples: true, ..alone(strategy, 1_000) })
+    let teacher = prove(&problem, &Options { saves_examples: true, ..alone(strategy, 1_000) })
         .unwrap()
-        .core
+        .teacher
         .unwrap();
-    core.examples(&unguided(further_steps)).len()
+    teacher.examples(&Task::ALL, &unguided(further_steps), || None).examples.len()
 }
 
 #[test]
@@ -232,6 +239,14 @@ fn a_proof_that_leaves_the_goal_unused_teaches_every_network() {
     let text = "cnf(s,negated_conjecture,~q(a)). cnf(q,axiom,q(b)).
         cnf(n,axiom,~p(X)). cnf(a,axiom,p(a)). cnf(b,axiom,p(b)).";
     assert_eq!(networks_taught(text, "ground", 1_000), 3);
+}
+
+#[test]
+fn a_proof_teaches_every_network_although_no_tableau_closes() {
+    let text =
+        "cnf(s,negated_conjecture,~p(f(f(f(f(f(f(f(f(f(f(f(f(f(f(f(f(f(f(a)))))))))))))))))))).
+        cnf(base,axiom,p(a)). cnf(step,axiom,~p(X) | p(f(X))). cnf(decoy,axiom,~p(g(X)) | p(X)).";
+    assert_eq!(networks_taught(text, "saturate", 1), 3);
 }
 
 #[test]
@@ -264,9 +279,13 @@ fn saturation_evaluates_numbers_and_has_its_ground_units_judged() {
 fn a_model_gives_a_trimmed_definition_both_its_directions() {
     let text = "fof(d,axiom,! [X] : (big(X) <=> ? [Y] : (r(X,Y) & ~ r(Y,X)))).
         fof(e,axiom,! [X] : twice(X) = f(f(X))). fof(a,axiom,big(a) & r(b,twice(a)) & ~ r(a,b)).";
-    for strategy in ["model", "model,unfold=on,eliminate=on,apart=on"] {
-        let outcome = prove(&problem(text), &alone(strategy, 2_000)).unwrap();
-        assert!(outcome.model.is_some(), "{strategy}");
+    let with_unfolded_symbol = "fof(n,axiom,~ q(c)). fof(d,axiom,p <=> q(a)).
+        fof(e,axiom,a = b). fof(u,axiom,p).";
+    for text in [text, with_unfolded_symbol] {
+        for strategy in ["model", "model,unfold=on,eliminate=on,apart=on"] {
+            let outcome = prove(&problem(text), &alone(strategy, 2_000)).unwrap();
+            assert!(outcome.model.is_some(), "{strategy}");
+        }
     }
 }
 
@@ -326,17 +345,11 @@ fn a_step_limit_is_met_exactly() {
 }
 
 #[test]
-fn the_picture_shows_every_literal_as_text() {
-    let text = r#"cnf(s,negated_conjecture,'a"&lt;\\N'(X)). cnf(n,axiom,~'a"&lt;\\N'(b) | q). cnf(q,axiom,~q)."#;
-    let draw = |strategy| {
-        let options = Options { draw_proof: true, ..alone(strategy, 100) };
-        prove(&problem(text), &options).unwrap().picture.unwrap()
-    };
-    let picture = draw("ground");
-    assert!(picture.contains(r#"[label="(! [X0] : 'a\"&amp;lt;\\\\N'(X0))\ns"];"#), "{picture}");
-    let picture = draw("lazy");
-    assert!(picture.contains(r#"n0 [label="'a\"&amp;lt;\\\\N'(b)\nExtendStrict"];"#), "{picture}");
-    assert!(picture.contains("n1 [label=\"q\\nExtendStrict\"];\n  n0 -> n1;"), "{picture}");
+fn the_picture_shows_every_name_as_text() {
+    let text = r#"cnf(s,negated_conjecture,'a"&lt;\\N'(X)). cnf(n,axiom,~'a"&lt;\\N'(b))."#;
+    let picture = prove(&problem(text), &unguided(100)).unwrap().proof.unwrap().argument().dot();
+    assert!(picture.contains(r#"n0 [label="s: 'a\"&amp;lt;\\\\N'(X)\l"];"#), "{picture}");
+    assert!(picture.contains("n0 -> n2;") && picture.contains("n1 -> n2;"), "{picture}");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! What TSTP text calls each kind of step, for both writing and reading.
 
+use crate::logic::lambda::Rule;
 use crate::logic::{Inference, Role, Step, Transformation};
 
 const TRANSFORMATIONS: [(&str, Transformation); 5] = [
@@ -16,6 +17,38 @@ pub const CHAINS: [&str; 5] =
 
 /// The kind of new symbol that a line introduces if it defines an abbreviation of the input.
 pub const ABBREVIATION: &str = "abbreviation";
+
+/// The rule of a first-order formula that stands for a higher-order one.
+pub const ENCODE: &str = "encode";
+
+/// Those that have parents, without their details.
+const HIGHER_RULES: [(&str, Rule); 6] = [
+    ("negate", Rule::Negate),
+    ("instantiate_types", Rule::Specialize(Vec::new())),
+    ("instantiate_terms", Rule::Instantiate),
+    ("skolemize", Rule::Skolemize(Vec::new())),
+    ("split", Rule::Split),
+    ("convert", Rule::Convert),
+];
+
+pub fn higher_rule(rule: &Rule) -> &'static str {
+    let is_same = |it: &(_, Rule)| std::mem::discriminant(&it.1) == std::mem::discriminant(rule);
+    HIGHER_RULES.into_iter().find(is_same).expect("it has parents").0
+}
+
+pub fn higher_rule_named(name: &str) -> Option<Rule> {
+    HIGHER_RULES.into_iter().find(|it| it.0 == name).map(|it| it.1)
+}
+
+/// Of any higher-order step but an input formula.
+pub fn role_and_status(rule: &Rule) -> (Role, &'static str) {
+    match rule {
+        Rule::Negate => (Role::NegatedConjecture, "cth"),
+        Rule::Define(_) => (Role::Premise("definition"), "esa"),
+        Rule::Skolemize(_) => (Role::Premise("plain"), "esa"),
+        _ => (Role::Premise("plain"), "thm"),
+    }
+}
 
 pub fn rule(step: &Step, steps: &[Step]) -> &'static str {
     match step.inference {

@@ -8,10 +8,17 @@ mod read;
 mod saved;
 pub mod smtlib;
 
-pub use print::{Listing, Print, clause_form, interpretation};
+pub use print::{
+    Listing, Print, TranslationListing, clause_form, excerpt, interpretation, structure, theory,
+    type_text,
+};
 #[cfg(test)]
 pub use read::{GeneralTerm, MAX_NESTING, read_proof};
 pub use read::{
-    InputError, MAX_BYTES, find_include, load_file, read_bytes, read_file, read_file_with,
+    HigherProof, InputError, MAX_BYTES, find_include, load_file, printable, read_bytes, read_file,
+    read_file_with, read_higher_proof,
 };
-pub use saved::{Saved, SavedProof, first_block, read_saved, stated_encoding};
+pub use saved::{
+    Saved, SavedProof, SavedTranslation, first_block, read_saved, saved_translation,
+    stated_encoding,
+};

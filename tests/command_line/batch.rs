@@ -189,7 +189,8 @@ fn a_result_stands_only_while_its_includes_are_unchanged() {
 fn a_fault_in_an_include_is_tried_again() {
     let folder = Folder::new();
     folder.write("g.p", INCLUDER);
-    for (text, status) in [("fof(", "SyntaxError"), ("thf(a,axiom,p).", "Inappropriate")] {
+    for (text, status) in [("fof(", "SyntaxError"), ("tff(a,logic,$modal == []).", "Inappropriate")]
+    {
         for (text, status) in [(text, status), (P, "Theorem")] {
             folder.write("a.ax", text);
             assert_eq!(resume(&folder, "g.p", ""), [format!("g.p {status}")]);

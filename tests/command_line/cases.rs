@@ -1,4 +1,4 @@
-//! Every file in `tests/cases`, whose first line gives its true status.
+//! Every file in `tests/cases` and `tests/higher`, whose first line gives its true status.
 
 use std::fs;
 use std::path::Path;
@@ -7,10 +7,19 @@ use crate::support::{Folder, Run};
 
 #[test]
 fn every_case_gets_its_status_and_every_proof_and_model_checks() {
+    check_cases("tests/cases", 33);
+}
+
+#[test]
+fn so_does_every_case_beyond_tf0() {
+    check_cases("tests/higher", 25);
+}
+
+fn check_cases(path: &str, least: usize) {
     let folder = Folder::new();
-    let cases = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases")).unwrap();
+    let cases = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap();
     let cases: Vec<_> = cases.map(|entry| entry.unwrap().path()).collect();
-    assert!(cases.len() >= 33);
+    assert!(cases.len() >= least);
     for case in &cases {
         let text = fs::read_to_string(case).unwrap();
         let expected = text.lines().next().unwrap().strip_prefix("% Status : ").unwrap();

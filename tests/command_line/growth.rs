@@ -66,3 +66,37 @@ fn nested_assignments() {
     let closing = ")".repeat(1_001);
     assert_has_short_proof(&format!("fof(g,conjecture,![X0]:(p(X0)=>{body}p(X1000){closing})."));
 }
+
+const DECLARATIONS: &str = "thf(a,type,a: $i). thf(f,type,f: $i > $i). thf(g,type,g: $i > $i > $i).
+    thf(p,type,p: $i > $o). thf(n,type,n: ($i > $i) > $i).";
+
+#[test]
+fn local_definitions_that_are_exponential_as_a_tree() {
+    let lets = "$let(a: $i, a := g(a,a), ".repeat(200);
+    let goal = format!("tff(goal,conjecture,{lets}p(a){}).", ")".repeat(200));
+    assert_has_short_proof(&format!("{DECLARATIONS} tff(all,axiom,![X]:p(X)). {goal}"));
+}
+
+#[test]
+fn higher_order_terms_as_deep_as_the_input_may_be() {
+    for (opening, closing, depth) in
+        [("(f @ ", ")", 9_000), ("(n @ ^[X: $i]: (g @ X @ ", "))", 300)]
+    {
+        let term = format!("{}a{}", opening.repeat(depth), closing.repeat(depth));
+        let text = format!("thf(all,axiom,![X: $i]:(p @ X)). thf(goal,conjecture,p @ {term}).");
+        assert_has_short_proof(&format!("{DECLARATIONS} {text}"));
+    }
+}
+
+/// Five twos in a tower are Church's numeral for 2 to the 65,536.
+#[test]
+fn a_term_whose_normal_form_is_out_of_reach_is_refused() {
+    let (mut ty, mut tower) = ("$i".to_owned(), String::new());
+    for _ in 0..5 {
+        tower = format!("(^[F: {ty} > {ty},X: {ty}]: (F @ (F @ X))) @ {tower}");
+        ty = format!("({ty} > {ty})");
+    }
+    let text = format!("thf(goal,conjecture,p @ ({tower}f @ a)).");
+    let run = Folder::new().run_with_input("-t 0", &format!("{DECLARATIONS} {text}"));
+    assert!(run.status() == "InputError" && run.stderr.contains("steps of reduction"), "{run:?}");
+}

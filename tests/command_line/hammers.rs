@@ -174,7 +174,10 @@ fn sledgehammer(folder: &Folder, step: &str, seconds: &str, problem: &Path) -> R
 fn leaves_for_isabelle(proof: &str) -> Vec<&str> {
     assert!(!proof.contains(['%', '\\']) && !proof.contains("~|") && !proof.contains("~&"));
     for line in proof.lines() {
-        assert!(["fof(", "tff(", "cnf("].contains(&&line[..4]) && line.ends_with(")."), "{line}");
+        assert!(
+            ["fof(", "tff(", "thf(", "cnf("].contains(&&line[..4]) && line.ends_with(")."),
+            "{line}"
+        );
         let mut connectives = vec![None];
         for word in line.replace('(', " ( ").replace(')', " ) ").split(' ') {
             match word {
@@ -214,28 +217,87 @@ fn sledgehammer_can_read_the_facts_that_were_used() {
     }
 }
 
-/// One is labelled TX0, but its encoding uses nothing beyond TF0.
-#[test]
-fn the_manual_says_that_sledgehammer_sends_only_tf0() {
-    let manual = include_str!("../../docs/integrations.md");
-    let section = manual.split("\n## ").find(|it| it.starts_with("Sledgehammer")).unwrap();
-    assert!(section.contains("five slices are TF0") && !section.contains("Inappropriate"));
+/// The arguments by which Sledgehammer calls each of the other slots.
+const SLOTS: [(&str, &str); 3] = [
+    ("vampire", r#""$VAMPIRE_HOME/vampire" $VAMPIRE -t $T --input_file "$PROBLEM""#),
+    (
+        "vampire",
+        r#""$VAMPIRE_HOME/vampire" --proof_extra free --forced_options avatar=off:fde=none \
+           $VAMPIRE -t $T --input_file "$PROBLEM" --proof_extra free"#,
+    ),
+    (
+        "e",
+        r#""$E_HOME/eprover-ho" --tstp-in --tstp-out --silent --auto-schedule --cpu-limit=$T \
+           --proof-object=1 "$PROBLEM""#,
+    ),
+];
+
+fn call_slot(folder: &Folder, (slot, call): (&str, &str), seconds: &str, problem: &str) -> Run {
+    let vampire = "--input_syntax tptp --proof tptp --output_axiom_names on --mode portfolio \
+                   --schedule snake_slh";
+    let step = folder.integrate(&format!("isabelle --slot {slot}"));
+    let mut shell = folder.shell(&format!("{step}; {call}"));
+    Run::of(shell.env("VAMPIRE", vampire).env("T", seconds).env("PROBLEM", folder.path(problem)))
 }
 
-/// A user may ask for TX0, and any other word would show as a prover's error.
+/// In TX0, TF1 and TH1, as Isabelle spells them. Each needs `fact_1_needed` and not the other.
+const SLICES: [&str; 3] = [
+    "tff(ty_n_nat, type, nat : $tType). tff(sy_n, type, n : nat). tff(sy_of, type, of_bool : $o > nat).
+     tff(fact_0_spare, axiom, ((![P : $o]: ((P) | ~ (P))))). % spare
+     tff(fact_1_needed, axiom, ((![P : $o]: (of_bool((P)) = $ite((P), n, of_bool($false)))))).
+     tff(conj_0, conjecture, ($let(x : nat, x := n, (of_bool((x = n)) = x)))).",
+    "tff(ty_n_list, type, list : $tType > $tType). tff(ty_a, type, a : $tType).
+     tff(sy_ord, type, ord : !>[A : $tType]: $o). tff(sy_nil, type, nil : !>[A : $tType]: list(A)).
+     tff(sy_sorted, type, sorted : !>[A : $tType]: (list(A) > $o)).
+     tff(fact_0_spare, axiom, ((![A : $tType]: (![X : list(A)]: (X = X))))).
+     tff(fact_1_needed, axiom, ((![A : $tType]: (ord(A) => sorted(A, nil(A))))), [], [isabelle_rank(900)]).
+     tff(conj_0, conjecture, ((ord(a) => sorted(a, nil(a))))).",
+    "thf(ty_n_set, type, set : $tType > $tType). thf(sy_c, type, collect : !>[A : $tType]: ((A > $o) > (set @ A))).
+     thf(sy_m, type, member : !>[A : $tType]: (A > (set @ A) > $o)).
+     thf(fact_0_spare, axiom, ((![P : $o]: (((&) @ P @ P) = P)))).
+     thf(fact_1_needed, axiom, ((![A : $tType]: (![X : A, P : A > $o]: ((member @ A @ X @ (collect @ A @ P)) = (P @ X)))))).
+     thf(conj_0, conjecture, ((member @ $o @ (@+[Y : $o]: Y) @ (collect @ $o @ (^[Y : $o]: (Y | (~ Y))))))).",
+];
+
 #[test]
-fn sledgehammer_hears_that_tx0_is_inappropriate() {
+fn the_slots_of_vampire_and_e_name_the_facts_in_every_dialect() {
     let folder = Folder::new();
-    let step = folder.integrate("isabelle");
-    for formula in [
-        "tff(sy_c_If, type, if: ($o * nat) > nat).",
-        "tff(fact_3_a, axiom, ! [P : $o] : ((P) | ~ (P))).",
-        "tff(fact_3_a, axiom, n = $ite(tff(n, n), n, suc(n))).",
-        "tff(fact_3_a, axiom, $let(x : nat, x := n, tff(x, x))).",
-        "tff(fact_3_a, axiom, (tff(n, n)) = (tff(n, n) & $true)).",
-    ] {
-        folder.write("slice.p", format!("{ISABELLE_PROBLEM}{formula}"));
-        let run = sledgehammer(&folder, &step, "60.0", &folder.path("slice.p"));
-        assert_eq!(run.status(), "Inappropriate", "{formula}");
+    for (slot, text) in SLOTS.into_iter().flat_map(|slot| SLICES.map(|text| (slot, text))) {
+        folder.write("it's 100%.p", text);
+        let run = call_slot(&folder, slot, "60", "it's 100%.p");
+        assert_eq!(run.status(), "Theorem");
+        assert_eq!(leaves_for_isabelle(run.proof().unwrap()), ["fact_1_needed", "conj_0"]);
     }
+}
+
+#[test]
+fn each_slot_stops_short_of_its_limit() {
+    let folder = Folder::new();
+    for slot in SLOTS {
+        assert_eq!(call_slot(&folder, slot, "0.1", "endless.p").status(), "Timeout");
+        let step = folder.integrate(&format!("isabelle --slot {}", slot.0));
+        folder.write(format!("bin {AWKWARD}/lazycop"), "#!/bin/sh\necho \"$@\"\n");
+        let run =
+            Run::of(folder.shell(&format!("{step}; {}", slot.1)).env("T", "3").env("PROBLEM", "p"));
+        assert!(run.stdout.ends_with("--time-limit 2.8 --proof core -- p\n"), "{run:?}");
+    }
+}
+
+/// Isabelle relies on E to negate each conjecture by itself.
+#[test]
+fn the_slot_of_e_assumes_the_premises_that_come_as_conjectures() {
+    let folder = Folder::new();
+    for language in ["tff", "thf"] {
+        let text = "L(p, type, p : $o). L(q, type, q : $o). L(fact_0_rule, axiom, (p => q)).
+                    L(conj_0, conjecture, (~ p)). L(conj_1, conjecture, q).";
+        folder.write("goal.p", text.replace('L', language));
+        let run = call_slot(&folder, SLOTS[2], "60", "goal.p");
+        assert_eq!(leaves_for_isabelle(run.proof().unwrap()), ["fact_0_rule", "conj_0", "conj_1"]);
+        assert_eq!(call_slot(&folder, SLOTS[0], "60", "goal.p").status(), "CounterSatisfiable");
+
+        folder.write("proof", folder.run("--any-conjecture goal.p").stdout);
+        assert_eq!(folder.run("check --any-conjecture goal.p proof").status(), "Theorem");
+        assert_eq!(folder.run("check goal.p proof").status(), "GaveUp");
+    }
+    assert_eq!(folder.run("integrate coqhammer --slot e new").code, Some(2));
 }

@@ -154,7 +154,7 @@ fn examples_are_saved_for_proofs_only() {
 #[test]
 fn other_weights_guide_the_search() {
     let folder = Folder::new();
-    folder.write("other", include_bytes!("../network/model.safetensors"));
+    folder.write("other", include_bytes!("../fixtures/weights-v1.safetensors"));
     let children = |weights: &str| {
         let options = "endless.p --strategy lazy --cores 1 --step-limit 15 --statistics";
         let run = folder.run(&format!("{options} {weights}"));

@@ -98,7 +98,7 @@ fn traces_repeat_and_keep_the_layout_of_their_version() {
         |trace: &Value| trace["checkpoints"].as_array().unwrap().last().unwrap()["view"].clone();
     assert_eq!(view(&first), view(&second));
 
-    let fixture = include_str!("../fixtures/traces/endless-0/ground.json");
+    let fixture = include_str!("../fixtures/traces/endless-1/ground.json");
     let fixture: Value = serde_json::from_str(fixture).unwrap();
     assert!(first.as_object().unwrap().keys().eq(fixture.as_object().unwrap().keys()));
     for key in ["version", "work_a_report", "trait_names", "figure_names"] {

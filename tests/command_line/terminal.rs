@@ -2,7 +2,8 @@
 
 use crate::support::{Folder, Run};
 
-const COMMANDS: [&str; 6] = ["check", "clausify", "strategies", "batch", "integrate", "generate"];
+const COMMANDS: [&str; 7] =
+    ["check", "clausify", "advise", "strategies", "batch", "integrate", "generate"];
 
 /// Every option that some `--help` lists.
 fn options(folder: &Folder) -> Vec<String> {
@@ -15,13 +16,24 @@ fn options(folder: &Folder) -> Vec<String> {
 fn help_fits_a_screen_and_its_examples_are_valid() {
     let folder = Folder::new();
     let help = folder.run("--help").stdout;
-    assert!(help.lines().count() <= 36 && help.lines().all(|line| line.len() <= 80), "{help}");
-    assert!(COMMANDS.iter().all(|it| help.contains(&format!("\n  {it} "))), "{help}");
+    assert!(help.lines().count() <= 23 && help.lines().all(|line| line.len() <= 80), "{help}");
+    assert!(COMMANDS.iter().all(|it| help.contains(it)), "{help}");
+    let all = folder.run("--help-all").stdout;
+    assert!(
+        options(&folder)
+            .iter()
+            .all(|it| all.contains(it) || "jobs shard results top slot higher-order".contains(it))
+    );
+    let flags =
+        help.lines().skip_while(|it| !it.starts_with("Commands")).flat_map(str::split_whitespace);
+    assert!(flags.filter(|it| it.starts_with("--")).all(|it| all.contains(it)), "{all}");
 
     folder.write("problem.p", folder.read("theorem.p"));
     folder.write("problems/one.p", folder.read("theorem.p"));
     folder.write("why3", "#!/bin/sh\necho /usr/share/why3\n");
-    let (_, examples) = help.split_once("Examples:").unwrap();
+    let examples =
+        help.strip_prefix("Examples:\n").unwrap().lines().take_while(|it| !it.is_empty());
+    let examples = String::from_iter(examples.map(|it| format!("\n{}", &it[..46])));
     let script = r#"set -e; chmod +x why3; HOME=$PWD PATH=$PWD:$(dirname "$LAZYCOP"):$PATH"#;
     let run = Run::of(&mut folder.shell(&format!("{script}{examples}")));
     assert!(run.code == Some(0) && folder.path("lazycop-why3/lazycop.conf").exists(), "{run:?}");

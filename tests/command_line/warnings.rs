@@ -15,7 +15,7 @@ fn an_option_without_effect_gets_one_warning() {
         ("--strategy lazy,lambda=1,lambda=2,lambda=3", "`lambda` more than once"),
         ("--include-dir nowhere", "nowhere: no such directory"),
         ("--include-dir theorem.p", "theorem.p: no such directory"),
-        ("--weights w --guidance off", "--weights has no effect"),
+        ("--weights w --guidance off", "--weights gives only the predictor"),
     ] {
         let single = folder.run(&format!("theorem.p {options}"));
         assert_eq!(single.status(), "Theorem");

@@ -15,9 +15,9 @@ use serde_json::{Map, Value};
 use super::problems::Entry;
 use super::results::{Record, VERSION};
 use crate::cli::arguments::{ProofFormat, Proving};
-use crate::cli::commands::available_cores;
 use crate::cli::files::{digest, file_digest};
 use crate::cli::report::{CUT_SHORT, Exit, Failure, WARNING};
+use crate::cli::run::available_cores;
 use crate::cli::{includes, memory};
 use crate::logic::Status;
 
@@ -63,12 +63,15 @@ impl Launcher {
             ),
             ("seed", (proving.seed != 0).then(|| proving.seed.to_string())),
             ("guidance", word(proving.guidance)),
+            ("answers", proving.answers.map(|count| count.to_string())),
             ("proof", word(proving.proof.unwrap_or(ProofFormat::None))),
         ];
         let mut arguments: Vec<_> =
             settings.into_iter().filter_map(|(name, value)| Some(option(name, value?))).collect();
+        arguments.extend(common.any_conjecture.then(|| "--any-conjecture".into()));
         arguments.extend(common.include_dir.iter().map(|folder| option("include-dir", folder)));
         arguments.extend(proving.examples.iter().map(|folder| option("examples", folder)));
+        arguments.extend(proving.teach.iter().map(|task| option("teach", task.name())));
         arguments.extend(proving.traces.iter().map(|folder| option("traces", folder)));
 
         let mut options = format!("lazycop {}", env!("CARGO_PKG_VERSION"));
@@ -90,8 +93,8 @@ impl Launcher {
         arguments.push("--statistics".into());
 
         let program = own_program().map_err(cannot_run)?;
-        // Making examples may take the time limit again.
-        let limits = 1 + u32::from(proving.examples.is_some());
+        // Making examples may take the time limit again for each of three searches.
+        let limits = 1 + 3 * u32::from(proving.examples.is_some());
         let patience = common.time_limit().map_or(Duration::MAX, |it| it * limits + BACKSTOP);
         Ok(Self { program, arguments, options, patience })
     }

@@ -31,7 +31,7 @@ pub fn run(arguments: &Batch) -> Result<Exit, Failure> {
     super::memory::spare_addresses_if_capped();
     let mut problems = problems::gather(&arguments.sources)?;
     // From the whole batch, so that every shard gives a problem the same cores and memory.
-    let jobs = arguments.jobs.unwrap_or_else(super::commands::available_cores);
+    let jobs = arguments.jobs.unwrap_or_else(super::run::available_cores);
     let jobs = jobs.get().min(problems.len());
     if let Some(shard) = arguments.shard {
         problems = shard.of(problems);

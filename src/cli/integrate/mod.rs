@@ -10,7 +10,7 @@ use std::{env, fs};
 
 use self::folder::Folder;
 use self::text::{as_text, fill, shell_word, why3_string, why3_word};
-use super::arguments::Caller;
+use super::arguments::{Caller, Slot};
 use super::files::write_whole;
 use super::report::{self, Exit, Failure};
 use crate::logic::Status;
@@ -24,14 +24,17 @@ macro_rules! template {
 }
 
 /// Writes the caller's files, and prints the step that is left.
-pub fn run(caller: Caller, path: &Path) -> Result<Exit, Failure> {
+pub fn run(caller: Caller, slot: Option<Slot>, path: &Path) -> Result<Exit, Failure> {
     report::waive_status();
+    if slot.is_some() && !matches!(caller, Caller::Isabelle) {
+        return Err(Failure::new(Status::UsageError, "only `isabelle` has a choice of `--slot`"));
+    }
     let write = || {
         let (folder, program) = (Folder::new(path)?, as_text(env::current_exe()?)?);
         match caller {
             Caller::Why3 => why3(&folder, &program),
             Caller::Coqhammer => coqhammer(&folder, &program),
-            Caller::Isabelle => isabelle(&folder, &program),
+            Caller::Isabelle => isabelle(&folder, &program, slot.unwrap_or_default()),
             Caller::Starexec => starexec(&folder, &program),
             Caller::Benchexec => benchexec(&folder, &program),
         }
@@ -81,12 +84,19 @@ fn coqhammer(folder: &Folder, program: &str) -> io::Result<String> {
     ))
 }
 
-fn isabelle(folder: &Folder, program: &str) -> io::Result<String> {
-    let script = fill(template!("isabelle/iprover"), &[("program", &shell_word(program))]);
-    folder.write(&[("iprover", &script)])?;
+fn isabelle(folder: &Folder, program: &str, slot: Slot) -> io::Result<String> {
+    // E alone gets a goal's premises as further conjectures, each negated.
+    let (prover, variable, files, options) = match slot {
+        Slot::Iprover => ("iprover", "IPROVER_HOME", &["iprover"][..], ""),
+        Slot::Vampire => ("vampire", "VAMPIRE_HOME", &["vampire"][..], ""),
+        Slot::E => ("e", "E_HOME", &["eprover-ho", "eprover"][..], " --any-conjecture"),
+    };
+    let command = shell_word(program) + options;
+    let script = fill(template!("isabelle/prover"), &[("command", &command)]);
+    folder.write(&Vec::from_iter(files.iter().map(|&name| (name, &*script))))?;
     Ok(format!(
-        "Add this to $ISABELLE_HOME_USER/etc/settings, and `sledgehammer [provers = iprover]` \
-         calls lazycop:\n\n    export IPROVER_HOME={}",
+        "Add this to $ISABELLE_HOME_USER/etc/settings, and `sledgehammer [provers = {prover}]` \
+         calls lazycop:\n\n    export {variable}={}",
         shell_word(&folder.0)
     ))
 }

@@ -10,9 +10,10 @@ use std::time::Duration;
 
 use self::clock::Clock;
 use super::arguments::{ProofFormat, Proving};
-use super::commands::{self, Run};
 use super::files::{is_stdin, read_bytes};
 use super::report::{self, Exit, Failure};
+use super::run::{self, Run};
+use super::{examples, output, traces};
 use crate::logic::{Source, Status, stack};
 use crate::preprocess::encode;
 use crate::prover::{self, Options, Outcome};
@@ -20,9 +21,9 @@ use crate::syntax::smtlib::{Command, Script};
 
 pub fn run(path: &Path, arguments: &Proving) -> Result<Exit, Failure> {
     report::speak_smtlib();
-    let (cores, common) = (commands::search_threads(arguments), &arguments.common);
+    let (cores, common) = (run::search_threads(arguments), &arguments.common);
     let run = Run::start(path, common.memory_limit, None, cores, Duration::ZERO)?;
-    let mut clock = Clock::new(common.time_limit()).map_err(commands::no_thread)?;
+    let mut clock = Clock::new(common.time_limit()).map_err(run::no_thread)?;
     clock.run();
     let mut script =
         Script::new(&if is_stdin(path) { "stdin".into() } else { path.to_string_lossy() });
@@ -34,7 +35,7 @@ pub fn run(path: &Path, arguments: &Proving) -> Result<Exit, Failure> {
         }
         script.feed(&bytes, true)?;
     }
-    let options = commands::options(&run, arguments, cores)?;
+    let options = run::options(&run, arguments, cores)?;
     let session =
         Session { run, arguments, options, script, clock, last: None, exit: Exit::Success };
     // The process ends with the session, so nothing needs to be freed.
@@ -114,19 +115,18 @@ impl Session<'_> {
         let seconds = start.elapsed().as_secs_f64();
         self.clock.stop();
         if status != outcome.status {
-            outcome = Outcome { status, proof: None, model: None, core: None, ..outcome };
+            outcome = Outcome { status, proof: None, model: None, teacher: None, ..outcome };
         }
         report::print(|out| {
             let format = self.arguments.proof.unwrap_or(ProofFormat::None);
-            commands::write_proof(out, self.run.name, &outcome, format)?;
-            commands::write_model(out, self.run.name, &outcome, format)?;
+            output::write_evidence(out, self.run.name, &problem, &outcome, format)?;
             if self.arguments.statistics {
-                commands::write_statistics(out, ';', &outcome, seconds)?;
+                output::write_statistics(out, ';', &outcome, seconds)?;
             }
             Ok(())
         })?;
-        commands::save_traces(&self.run, &problem, self.arguments, &outcome)?;
-        commands::save_examples(&self.run, &problem, self.arguments, &self.options, &outcome)?;
+        traces::save(&self.run, &problem, self.arguments, &outcome)?;
+        examples::save(&self.run, &problem, self.arguments, &self.options, &outcome)?;
         if let Some(signal) = signal {
             report::abort(signal);
         }

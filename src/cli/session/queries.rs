@@ -17,8 +17,10 @@ impl Session<'_> {
             Query::Info(keyword) => self.info(&keyword),
             Query::Model => Ok(self.script.model(self.model()?.interpretation()).to_string()),
             Query::Values(terms, source) => self.values(&terms, &source),
-            Query::UnsatCore => Ok(list(self.script.labels(self.proof()?.inputs()))),
-            Query::UnsatAssumptions => Ok(list(self.script.assumptions(self.proof()?.inputs()))),
+            Query::UnsatCore => Ok(list(self.script.labels(self.proof()?.inputs().into_iter()))),
+            Query::UnsatAssumptions => {
+                Ok(list(self.script.assumptions(self.proof()?.inputs().into_iter())))
+            }
         }
     }
 

@@ -15,7 +15,7 @@ mod tests;
 use super::assignments::Assignments;
 use super::instantiation::Ground;
 use super::options::options;
-use super::{Context, Counters, Engine, EngineOptions, Features, Progress, Reason, equations};
+use super::{Context, Counters, Engine, EngineOptions, Features, Progress, Reason};
 use crate::logic::{ClauseSet, Meaning, Problem, SortKind};
 use grounding::{Grounding, Outcome};
 use sizes::Sizes;
@@ -42,23 +42,20 @@ impl EngineOptions for FiniteModel {
         "model"
     }
 
-    fn suitability(&self, problem: &Problem) -> f32 {
+    fn suits(&self, problem: &Problem) -> bool {
         let is_finite = |sort| {
             !matches!(
                 problem.signature.sort_kind(sort),
                 SortKind::Numbers(_) | SortKind::Array { .. }
             )
         };
-        match !problem.is_approximate && problem.signature.sorts().all(is_finite) {
-            false => 0.0,
-            true if !self.apart && equations::share(problem) == 1.0 => equations::SUITABILITY,
-            true => 1.0,
-        }
+        let is_evaluable =
+            problem.higher.as_ref().is_none_or(|it| it.is_monomorphic() && !it.has_arithmetic());
+        !problem.is_approximate && is_evaluable && problem.signature.sorts().all(is_finite)
     }
 
-    /// A definition keeps terms flat.
-    fn unfolds(&self) -> bool {
-        false
+    fn traits(&self) -> Vec<(&'static str, f32)> {
+        vec![("model finder", 1.0), ("constants apart", self.apart.into())]
     }
 
     fn start(&self, context: Context) -> Box<dyn Engine> {

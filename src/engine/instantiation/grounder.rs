@@ -51,6 +51,24 @@ impl Grounder {
         let unchanged = if tableau.has_bound_older_than(before) { 0 } else { self.copies.len() };
         let copy = |clause| ClauseCopy { clause, first_variable, latest_instance: None };
         self.copies.extend(tableau.clause_used(action).map(copy));
+        self.ground_from(unchanged, tableau, instances);
+    }
+
+    /// Adds the instances of a tableau with these copies, each with its first variable.
+    pub fn ground_all(
+        &mut self,
+        tableau: &Tableau,
+        copies: impl Iterator<Item = (ClauseId, Variable)>,
+        instances: &mut Instances,
+    ) {
+        let copy =
+            |(clause, first_variable)| ClauseCopy { clause, first_variable, latest_instance: None };
+        self.copies.clear();
+        self.copies.extend(copies.map(copy));
+        self.ground_from(0, tableau, instances);
+    }
+
+    fn ground_from(&mut self, unchanged: usize, tableau: &Tableau, instances: &mut Instances) {
         self.epoch += 1;
         self.values.resize(tableau.terms().variable_count() as usize, Value::default());
         let distance = ranking::LEVEL * tableau.branch().depth() as Distance;

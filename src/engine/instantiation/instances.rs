@@ -168,7 +168,16 @@ impl Instances {
     /// Once the instances, which are of the clauses of `prepared`, have no model.
     pub fn refutation(&self, prepared: &Prepared) -> Refutation {
         let (log, roots) = self.log(self.solver.sat.proof().expect("there is no model"), prepared);
-        Refutation { log, empty_clause: roots[0], tableau: Vec::new() }
+        Refutation { log, empty_clause: roots[0] }
+    }
+
+    /// The clause and the values of each instance that the refutation uses.
+    pub fn core(&self) -> impl Iterator<Item = (u32, &[TermId])> {
+        self.solver.sat.proof().into_iter().flat_map(|it| it.steps).filter_map(|step| {
+            let sat::Origin::Premise(tag) = step.origin else { return None };
+            let Source::Premise(tag) = self.solver.source(tag) else { return None };
+            Some((self.known.key(tag as usize), self.known.arguments(tag as usize)))
+        })
     }
 
     /// The small units nearest to the goal, and the clauses that have led to conflicts.

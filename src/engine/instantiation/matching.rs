@@ -10,7 +10,7 @@ use super::facts::{Facts, Key, Place};
 use super::instances::{Instances, UNBOUND};
 use super::pattern::{Application, Arithmetic, Clause, Literal, Pattern, Variables, is_solvable};
 use super::ranking::{self, Distance, Ranking, open_cost};
-use super::shortlist::{Proposal, Shortlist};
+use super::shortlist::{Effect, Proposal, Shortlist};
 use crate::logic::{Meaning, Number};
 use crate::term::{Head, TermId};
 
@@ -117,6 +117,7 @@ impl<'a> Matcher<'a> {
                 clause: self.index,
                 values,
                 wishes: Vec::new(),
+                effect: Effect::default(),
             });
         } else if *size <= MAX_SIZE && sorts.len() < SET_WIDTH && literals.len() < SET_WIDTH {
             let (unmatched, base) = ((1 << literals.len()) - 1, ranking::least_base(self.clause));
@@ -130,6 +131,7 @@ impl<'a> Matcher<'a> {
                 clause: self.index,
                 values: Vec::new(),
                 wishes: Vec::new(),
+                effect: Effect::default(),
             });
         }
         self.ticks
@@ -359,8 +361,8 @@ impl<'a> Matcher<'a> {
     }
 
     fn propose(&mut self, mut state: State) {
-        let (mut cost, mut split) = (0, 0);
-        for literal in &self.clause.literals {
+        let (mut cost, mut split, mut open, mut new_terms) = (0, 0, 0, 0);
+        for (index, literal) in self.clause.literals.iter().enumerate() {
             let truth = self.truth(literal);
             if let Truth::True = truth {
                 return;
@@ -369,6 +371,7 @@ impl<'a> Matcher<'a> {
                     literal.atom.arguments.iter().map(|it| self.new_terms(it)).sum();
                 cost += open_cost(literal) + new * Distance::from(self.ranking.novelty);
                 cost += std::mem::replace(&mut split, ranking::SPLIT);
+                (open, new_terms) = (open | 1 << index, new_terms + new);
             }
         }
         state.cost = state.cost.max(cost);
@@ -384,7 +387,15 @@ impl<'a> Matcher<'a> {
         }
         let (distance, values) = (rank - self.handicap / 2, self.values.clone());
         let wishes = wishes.map(|&(polynomial, term)| (polynomial.clone(), term)).collect();
-        self.shortlist.push(Proposal { rank, distance, clause: self.index, values, wishes });
+        let effect = Effect { base: state.base, cost: state.cost, open, new_terms };
+        self.shortlist.push(Proposal {
+            rank,
+            distance,
+            clause: self.index,
+            values,
+            wishes,
+            effect,
+        });
         let instances = self.clause.instances + self.seen.len() as u32;
         self.handicap = self.ranking.handicap(self.clause.sine_level, instances);
         self.ticks += TICKS_A_PROPOSAL;

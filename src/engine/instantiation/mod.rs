@@ -4,8 +4,10 @@
 //! The tableau works top-down on the goals that the model makes true, as in Rawson and Reger's
 //! SATCoP. Matching works bottom-up from the model's facts.
 
+mod collector;
 mod facts;
 mod grounder;
+mod guide;
 mod instances;
 mod interpret;
 mod laws;
@@ -29,10 +31,13 @@ use super::options::options;
 use super::tableau::calculus::Order;
 use super::tableau::{Backtracker, Cuts, ExtensionCut, empty_tableau};
 use super::{Context, Counters, Engine, EngineOptions, Features, Progress, Reason};
+use crate::neural::{Lesson, Task};
 use crate::preprocess::{Offer, Prepared};
 use crate::sat::Budget;
 use crate::smt::{Classes, Outcome};
+pub use collector::Collector;
 use facts::Facts;
+use guide::Guide;
 use instances::Instances;
 use interpret::interpret;
 use model::Candidate;
@@ -60,6 +65,8 @@ const NEAR_HORIZON: Distance = 64;
 const FIRST_HORIZON: Distance = NEAR_HORIZON / 2;
 /// A search that fills its memory sooner than this is not worth starting again.
 const LEAST_WORK_TO_RESTART: u64 = 10_000;
+/// A ranker must meet the instances that matching alone would pass over.
+const BREADTH_IN_TEACHING: u8 = 3;
 
 options! {
     pub struct Ground {
@@ -68,6 +75,8 @@ options! {
         matching: u8 = 100,
         /// If there is none, each round draws its own.
         ranking: Option<Ranking> = None,
+        /// If guidance is on, the ranker chooses each instance from so many. At 0 it is not asked.
+        learned: u8 = 0,
     }
 }
 
@@ -81,9 +90,14 @@ impl EngineOptions for Ground {
         false
     }
 
+    fn is_seeded(&self) -> bool {
+        true
+    }
+
     fn traits(&self) -> Vec<(&'static str, f32)> {
         let cost = |of: fn(Ranking) -> u8| self.ranking.map_or(0, of).into();
         vec![
+            ("learned", (self.learned > 0).into()),
             ("cuts", self.cuts.any().into()),
             ("matching", self.matching.into()),
             ("varied ranking", self.ranking.is_none().into()),
@@ -93,27 +107,52 @@ impl EngineOptions for Ground {
         ]
     }
 
-    fn start(&self, Context { prepared, max_bytes, seed, .. }: Context) -> Box<dyn Engine> {
-        let (mut rng, instances) = (Rng::with_seed(seed), Instances::new(&prepared));
+    fn start(&self, context: Context) -> Box<dyn Engine> {
+        let mut search = self.search(&context);
+        let is_guided = self.learned > 0 && !search.is_ground;
+        if let Some(embeddings) = is_guided.then(|| context.embeddings(Task::Instances)).flatten() {
+            search.follow(Guide::new(embeddings, None));
+        }
+        Box::new(search)
+    }
+
+    fn teach(&self, context: Context, is_used: Vec<bool>, max_steps: u64) -> Option<Lesson> {
+        let mut search =
+            Self { learned: self.learned.max(BREADTH_IN_TEACHING), ..*self }.search(&context);
+        search.follow(Guide::new(context.embeddings(Task::Instances)?, Some(is_used)));
+        while search.counters.steps < max_steps && !context.cancel.is_set() {
+            match search.advance(STRIDE) {
+                Progress::Paused => {}
+                Progress::Refuted(_) => {
+                    return search.guide?.lesson(&search.instances, &context.prepared);
+                }
+                _ => break,
+            }
+        }
+        None
+    }
+}
+
+impl Ground {
+    fn search(&self, &Context { ref prepared, max_bytes, seed, .. }: &Context) -> Instantiation {
+        let (mut rng, instances) = (Rng::with_seed(seed), Instances::new(prepared));
         let (is_ground, has_theories) = (
             instances.clauses.iter().all(|it| it.is_automatic),
             prepared.clause_set.signature.has_theories(),
         );
         let top_down = |order| {
-            TopDown::new(Backtracker::new(
-                empty_tableau(&prepared),
-                self.cuts,
-                Order::Random(order),
-            ))
+            TopDown::new(Backtracker::new(empty_tableau(prepared), self.cuts, Order::Random(order)))
         };
-        Box::new(Instantiation {
+        Instantiation {
             top_down: Some(rng.fork()).filter(|_| !is_ground && !has_theories).map(top_down),
             instances,
             options: *self,
             is_ground,
             seeks_model: model::has_finitely_many_terms(&prepared.clause_set),
-            prepared,
+            prepared: prepared.clone(),
+            guide: None,
             phase: Phase::Loading(0),
+            first_loaded: if is_ground && seed != 0 { rng.u32(..) as usize } else { 0 },
             enumerated: 0,
             offered_at: 0,
             paused_at: 0,
@@ -124,7 +163,7 @@ impl EngineOptions for Ground {
             counters: Counters::default(),
             models: 0,
             facts: 0,
-        })
+        }
     }
 }
 
@@ -133,6 +172,7 @@ struct Instantiation {
     top_down: Option<TopDown>,
     enumerated: usize,
     instances: Instances,
+    guide: Option<Guide>,
     /// Whether every clause is ground or a law.
     is_ground: bool,
     /// The work done when it last offered a model.
@@ -141,6 +181,8 @@ struct Instantiation {
     prepared: Arc<Prepared>,
     seeks_model: bool,
     phase: Phase,
+    /// Loading goes round the clauses from this one. The solver decides in that order at first.
+    first_loaded: usize,
     /// The work done when the tableau last paused.
     paused_at: u64,
     restarted_at: u64,
@@ -154,7 +196,7 @@ struct Instantiation {
 }
 
 enum Phase {
-    /// From this clause on.
+    /// So many clauses are loaded.
     Loading(usize),
     Solving,
     Matching(Box<Round>),
@@ -173,9 +215,7 @@ impl Engine for Instantiation {
             if let Some(progress) = self.step() {
                 return progress;
             }
-            if self.instances.bytes()
-                > self.max_bytes / if self.is_ground { 2 } else { MEMORY_HEADROOM }
-            {
+            if self.bytes() > self.max_bytes / if self.is_ground { 2 } else { MEMORY_HEADROOM } {
                 return Progress::GaveUp(Reason::OutOfMemory);
             } else if self.work() > began + WORK_A_CALL {
                 break;
@@ -191,6 +231,7 @@ impl Engine for Instantiation {
             self.counters.work += self.instances.work();
             self.instances = Instances::new(&self.prepared);
             self.top_down.iter_mut().for_each(TopDown::restart);
+            self.guide.take().into_iter().for_each(|it| self.follow(it));
             (self.phase, self.horizon) = (Phase::Loading(0), FIRST_HORIZON);
             (self.paused_at, self.restarted_at) = (self.work(), self.work());
         }
@@ -205,13 +246,14 @@ impl Engine for Instantiation {
     fn absorb(&mut self, extended: &Arc<Prepared>) -> bool {
         if !self.is_ground {
             self.instances.extend(extended);
+            self.guide.iter().for_each(|it| it.set_levels(&mut self.instances));
             self.prepared = extended.clone();
         }
         true
     }
 
     fn counters(&self) -> Counters {
-        let (work, bytes) = (self.work(), self.instances.bytes());
+        let (work, bytes) = (self.work(), self.bytes());
         Counters {
             work,
             bytes,
@@ -240,7 +282,20 @@ impl Engine for Instantiation {
 
 impl Instantiation {
     fn work(&self) -> u64 {
-        self.counters.work + self.top_down.as_ref().map_or(0, TopDown::work) + self.instances.work()
+        let helpers = self.top_down.as_ref().map_or(0, TopDown::work)
+            + self.guide.as_ref().map_or(0, |it| it.work);
+        self.counters.work + helpers + self.instances.work()
+    }
+
+    fn bytes(&self) -> usize {
+        self.instances.bytes() + self.guide.as_ref().map_or(0, Guide::bytes)
+    }
+
+    /// When there are no instances yet.
+    fn follow(&mut self, mut guide: Guide) {
+        guide.forget_terms();
+        guide.set_levels(&mut self.instances);
+        self.guide = Some(guide);
     }
 
     /// `None` unless there is something to tell the caller.
@@ -250,7 +305,7 @@ impl Instantiation {
                 let (count, until) = (self.instances.clauses.len(), self.work() + WORK_A_CALL);
                 let next = (first..count).find(|&it| {
                     self.work() >= until || {
-                        self.instances.load(it);
+                        self.instances.load((self.first_loaded + it) % count);
                         false
                     }
                 });
@@ -322,13 +377,11 @@ impl Instantiation {
         let ranking = self.options.ranking.unwrap_or_else(|| Ranking::random(&mut self.rng));
         let facts = Facts::new(&self.instances.solver, classes);
         self.counters.work += WORK_A_FACT * facts.size() as u64;
-        self.phase = Phase::Matching(Box::new(Round::new(
-            facts,
-            &self.instances,
-            ranking,
-            self.horizon,
-            &mut self.rng,
-        )));
+        let breadth = if self.guide.is_some() { self.options.learned.into() } else { 1 };
+        let mut round =
+            Round::new(facts, &self.instances, ranking, self.horizon, breadth, &mut self.rng);
+        self.guide.iter().for_each(|guide| round.retain(|it| guide.admits(it, self.models)));
+        self.phase = Phase::Matching(Box::new(round));
         None
     }
 
@@ -349,7 +402,7 @@ impl Instantiation {
             return None;
         };
         let before = self.instances.len();
-        self.horizon = round.finish(&mut self.instances);
+        self.horizon = round.finish(&mut self.instances, self.guide.as_mut());
         self.add_product_lemmas(&round.facts.classes);
         let is_dry = self.instances.len() == before;
         let candidate = || interpret(&round.facts.classes, &self.instances.solver.atoms);

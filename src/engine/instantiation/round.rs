@@ -3,6 +3,7 @@
 use fastrand::Rng;
 
 use super::facts::Facts;
+use super::guide::Guide;
 use super::instances::{Instances, UNBOUND};
 use super::matching::Matcher;
 use super::projection;
@@ -27,15 +28,18 @@ pub struct Round {
     /// In random order, since the first to fill the shortlist win its ties.
     unmatched: Vec<usize>,
     shortlist: Shortlist,
+    wanted: usize,
 }
 
 impl Round {
-    /// A round costs as much as all the instances, so it adds a fixed share of them.
+    /// A round costs as much as all the instances, so it adds a fixed share of them. It finds
+    /// `breadth` times as many, for a guide to choose from.
     pub fn new(
         facts: Facts,
         instances: &Instances,
         ranking: Ranking,
         horizon: Distance,
+        breadth: usize,
         rng: &mut Rng,
     ) -> Self {
         let mut unmatched: Vec<_> = (0..instances.clauses.len())
@@ -43,7 +47,17 @@ impl Round {
             .collect();
         rng.shuffle(&mut unmatched);
         let wanted = LEAST_WANTED + instances.len() / INSTANCES_AN_ADDITION;
-        Self { facts, ranking, unmatched, shortlist: Shortlist::new(wanted, horizon) }
+        Self {
+            facts,
+            ranking,
+            unmatched,
+            shortlist: Shortlist::new(breadth * wanted, horizon),
+            wanted,
+        }
+    }
+
+    pub fn retain(&mut self, admits: impl Fn(usize) -> bool) {
+        self.unmatched.retain(|&it| admits(it));
     }
 
     /// Returns the work that one more clause took, if there was one.
@@ -56,8 +70,9 @@ impl Round {
     }
 
     /// Adds the instances, best first, and returns the horizon for the next round.
-    pub fn finish(&mut self, instances: &mut Instances) -> Distance {
-        let (proposals, horizon) = self.shortlist.take();
+    pub fn finish(&mut self, instances: &mut Instances, guide: Option<&mut Guide>) -> Distance {
+        let (mut proposals, horizon) = self.shortlist.take();
+        guide.into_iter().for_each(|it| it.choose(&mut proposals, self.wanted, instances));
         let (open, whole): (Vec<_>, Vec<_>) =
             proposals.into_iter().partition(|it| it.values.contains(&UNBOUND));
         let (pure, matched): (Vec<_>, Vec<_>) =

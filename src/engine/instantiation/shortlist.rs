@@ -20,6 +20,18 @@ pub struct Proposal {
     pub values: Vec<TermId>,
     /// Polynomials in those, each with the term that it should equal.
     pub wishes: Vec<(Application, TermId)>,
+    pub effect: Effect,
+}
+
+/// How an instance stands to the model.
+#[derive(Clone, Copy, Default)]
+pub struct Effect {
+    /// The greatest distance of anything that it matches.
+    pub base: Distance,
+    pub cost: Distance,
+    /// The literals that the model leaves open, a bit for each.
+    pub open: u64,
+    pub new_terms: u32,
 }
 
 impl Ord for Proposal {

@@ -107,17 +107,30 @@ pub struct Lineage {
     pub depth: u16,
     /// The least SInE level among its ancestors. That of the goal is 0.
     pub level: u8,
-    pub is_derived: bool,
+    pub parentage: Parentage,
+}
+
+#[derive(Clone, Copy, Default)]
+pub enum Parentage {
+    #[default]
+    Definition,
+    /// By its index among the prepared clauses.
+    Input(u32),
+    Derived([ClauseId; 2]),
 }
 
 impl Lineage {
-    pub fn child(self, other: Self) -> Self {
+    pub fn child(self, other: Self, parents: [ClauseId; 2]) -> Self {
         let depth = self.depth.max(other.depth).saturating_add(1);
-        Self { depth, level: self.level.min(other.level), is_derived: true }
+        Self { depth, level: self.level.min(other.level), parentage: Parentage::Derived(parents) }
+    }
+
+    pub fn is_derived(self) -> bool {
+        matches!(self.parentage, Parentage::Derived(_))
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ClauseId(pub u32);
 
 impl ClauseId {

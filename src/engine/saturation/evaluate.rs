@@ -9,7 +9,7 @@ use super::history::Basis;
 use super::simplify::Redundant;
 use super::state::{Constant, State};
 use super::terms::Term;
-use super::translate::Translation;
+use super::to_bank::ToBank;
 use crate::logic::{Meaning, Number, Operator, Signature, Symbol};
 use crate::smt::arithmetic::Arithmetic;
 use crate::term::{Bank, TermId};
@@ -22,14 +22,14 @@ pub struct Evaluator {
     /// The constants for the numerals that the problem lacks.
     numerals: FxHashMap<TermId, Term>,
     /// These two are of the present clause.
-    translation: Translation,
+    to_bank: ToBank,
     lemmas: Vec<Literal>,
 }
 
 impl Evaluator {
     pub fn new(signature: &Signature) -> Self {
-        let (polynomials, numerals, translation, lemmas) = Default::default();
-        Self { bank: Bank::new(signature.clone()), polynomials, numerals, translation, lemmas }
+        let (polynomials, numerals, to_bank, lemmas) = Default::default();
+        Self { bank: Bank::new(signature.clone()), polynomials, numerals, to_bank, lemmas }
     }
 
     pub fn bytes(&self) -> usize {
@@ -38,9 +38,9 @@ impl Evaluator {
 
     /// Returns whether the clause has changed. It spares the laws, which unification needs.
     pub fn simplify(&mut self, clause: &mut Clause, state: &mut State) -> Result<bool, Redundant> {
-        let is_law = !clause.lineage.is_derived
+        let is_law = !clause.lineage.is_derived()
             && clause.literals.iter().any(|it| !it.is_ground(&state.terms));
-        (self.translation, self.lemmas) = Default::default();
+        (self.to_bank, self.lemmas) = Default::default();
         let mut literals = Vec::new();
         for literal in clause.literals.iter().filter(|_| !is_law) {
             let [left, right] = literal.sides(false).map(|it| self.normal_form(it, state));
@@ -83,7 +83,7 @@ impl Evaluator {
     fn polynomial(&mut self, term: Term, state: &mut State) -> Option<Term> {
         self.operator(term, state).filter(|it| !it.is_predicate())?;
         state.terms.tick(TICKS_A_POLYNOMIAL);
-        let own = self.translation.term(term, state, &mut self.bank);
+        let own = self.to_bank.term(term, state, &mut self.bank);
         let (form, numbers) =
             (self.polynomials.linear(own, &mut self.bank), self.bank.numbers(own)?);
         let polynomial = self.polynomials.term(&form, numbers, &mut self.bank);
@@ -98,7 +98,7 @@ impl Evaluator {
             false => Some(self.operator(literal.left, state).filter(|it| it.is_comparison())?),
         };
         state.terms.tick(TICKS_A_POLYNOMIAL);
-        let atom = self.translation.literal(literal, state, &mut self.bank).atom;
+        let atom = self.to_bank.literal(literal, state, &mut self.bank).atom;
         let [left, right] = [0, 1]
             .map(|side| self.polynomials.linear(self.bank.arguments(atom)[side], &mut self.bank));
         let [x, y] = [&left.constant, &right.constant];

@@ -5,14 +5,14 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::assumptions::Assumptions;
 use super::clause::{self, Clause, Literal};
 use super::history::{Basis, StepId};
 use super::search::Search;
 use super::terms::Term;
-use super::translate::Translation;
+use super::to_bank::ToBank;
 use crate::derive::{ClauseId, Copies, Instance, Log, Refutation, Rule};
 use crate::logic::{Declaration, FreshNames, Origin, Sort};
 use crate::preprocess::{Lemma, MOST_LEMMAS, Offer, Prepared};
@@ -25,7 +25,7 @@ const MAX_LEMMA_SIZE: u32 = 64;
 struct Exporter<'a> {
     search: &'a Search,
     log: Log,
-    terms: Translation,
+    terms: ToBank,
     judgements: Copies,
     steps: FxHashMap<StepId, ClauseId>,
     /// By the step of a component that is not ground.
@@ -49,7 +49,24 @@ pub fn refutation(search: &Search, last: Option<StepId>, prepared: &Prepared) ->
         Some(step) => exporter.derivation(step),
         None => exporter.propositional_refutation(),
     };
-    Box::new(Refutation { log: exporter.log, empty_clause, tableau: Vec::new() })
+    Box::new(Refutation { log: exporter.log, empty_clause })
+}
+
+/// The steps that a refutation rests on.
+pub fn steps_of_refutation(search: &Search, last: Option<StepId>) -> FxHashSet<StepId> {
+    let premise = |it: sat::Step| match it.origin {
+        sat::Origin::Premise(step) => Some(StepId(step)),
+        sat::Origin::Resolvent(_) => None,
+    };
+    let proof = last.is_none().then(|| search.splitter.solver.proof()).flatten();
+    let premises = proof.into_iter().flat_map(|it| it.steps).filter_map(premise);
+    let (mut steps, mut pending) = (FxHashSet::default(), Vec::from_iter(premises.chain(last)));
+    while let Some(step) = pending.pop() {
+        if steps.insert(step) {
+            pending.extend(search.state.history.parents(step).map(|it| it.0));
+        }
+    }
+    steps
 }
 
 /// The smallest derived clauses that assume nothing.
@@ -57,7 +74,7 @@ pub fn offer(search: &Search, prepared: &Prepared) -> Offer {
     let size = |it: &Clause| clause::size(&it.literals, &search.state.terms);
     let is_lemma = |it: &&Clause| {
         let is_short = it.literals.len() <= MAX_LEMMA_LITERALS && size(it) <= MAX_LEMMA_SIZE;
-        is_short && it.lineage.is_derived && it.assumptions == Assumptions::NONE
+        is_short && it.lineage.is_derived() && it.assumptions == Assumptions::NONE
     };
     let mut clauses: Vec<_> = search.state.active_clauses().filter(is_lemma).collect();
     clauses.sort_by_key(|it| size(it) * it.literals.len() as u32);

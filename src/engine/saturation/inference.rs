@@ -19,7 +19,7 @@ pub struct Place {
 /// In place of a literal, for a subterm that is in several eligible sides.
 pub const SEVERAL: u8 = MAX_LITERALS as u8;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Rule {
     /// A kept clause as it is.
     Copy,
@@ -36,7 +36,7 @@ pub enum Rule {
 }
 
 /// Two places, packed. A rule with one premise has it twice.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Inference {
     pub rule: Rule,
     pub premises: [ClauseId; 2],
@@ -103,7 +103,7 @@ impl Inference {
             let State { terms, unifier, clauses, sets, history, .. } = state;
             let premises @ [first, second] = self.premises.map(|it| &clauses[it.index()]);
             conclusion.assumptions = sets.union(first.assumptions, second.assumptions);
-            conclusion.lineage = first.lineage.child(second.lineage);
+            conclusion.lineage = first.lineage.child(second.lineage, self.premises);
             for (premise, scope) in
                 premises.iter().zip([false, true]).take(1 + usize::from(is_binary))
             {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::clause::{Clause, ClauseId, Lineage, Literal, MAX_LITERALS};
+use super::clause::{Clause, ClauseId, Lineage, Literal, MAX_LITERALS, Parentage};
 use super::heads::heads;
 use super::history::Basis;
 use super::options::{Ordering, Saturate};
@@ -56,7 +56,7 @@ pub fn add_clause(prepared: &Prepared, index: usize, state: &mut State) -> Optio
     let level = if source.from_goal { 0 } else { prepared.sine_levels[index].max(1) as u8 };
     let mut clause = Clause {
         literals: source.literals.iter().map(|it| add_literal(it, &mut state.terms)).collect(),
-        lineage: Lineage { depth: level.into(), level, is_derived: false },
+        lineage: Lineage { depth: level.into(), level, parentage: Parentage::Input(index as u32) },
         ..Clause::default()
     };
     state.history.begin();

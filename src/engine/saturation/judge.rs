@@ -4,7 +4,7 @@
 use super::clause::{Clause, ClauseId};
 use super::history::Basis;
 use super::state::State;
-use super::translate::Translation;
+use super::to_bank::ToBank;
 use crate::derive::Log;
 use crate::preprocess::Prepared;
 use crate::sat::{self, Budget, Lit};
@@ -45,7 +45,7 @@ impl Judge {
             && unit.is_ground(&state.terms)
         {
             let atoms = &mut self.solver.atoms;
-            let literal = Translation::default().literal(unit, state, &mut atoms.bank);
+            let literal = ToBank::default().literal(unit, state, &mut atoms.bank);
             self.units.push((clause, atoms.lit(literal.atom, literal.positive)));
             self.is_stale = true;
         }

@@ -3,9 +3,11 @@
 
 mod assumptions;
 mod clause;
+mod criteria;
 mod evaluate;
 mod export;
 mod goals;
+mod guide;
 mod heads;
 mod history;
 mod inference;
@@ -26,21 +28,25 @@ mod subsumption;
 mod terms;
 #[cfg(test)]
 mod tests;
-mod translate;
+mod to_bank;
 mod victims;
 
 use std::sync::Arc;
 
 pub use options::Saturate;
 
-use super::{Context, Counters, Engine, EngineOptions, Features, Progress, Reason, equations};
+use super::{Context, Counters, Engine, EngineOptions, Features, Progress, Reason};
 use crate::logic::{Clause, ClauseSet, Declaration, Origin, Problem};
+use crate::neural::{Lesson, Task};
 use crate::preprocess::{Offer, Prepared};
+use guide::Guide;
 use search::{Ending, Search};
 
 const WORK_A_STEP: u64 = 1 << 10;
 /// Any table may double at the next step.
 const MEMORY_HEADROOM: usize = 2;
+/// A ranker learns most from the mistakes that it makes itself.
+const TURNS_IN_TEACHING: u8 = 12;
 
 impl EngineOptions for Saturate {
     fn name(&self) -> &'static str {
@@ -48,16 +54,49 @@ impl EngineOptions for Saturate {
     }
 
     /// Joinability concerns unit equations only.
-    fn suitability(&self, problem: &Problem) -> f32 {
-        match self.join.then(|| equations::share(problem)) {
-            Some(..=0.5) => 0.0,
-            Some(1.0) => equations::SUITABILITY,
-            _ => 1.0,
-        }
+    fn suits(&self, problem: &Problem) -> bool {
+        !self.join || problem.is_mostly_equations()
+    }
+
+    fn is_seeded(&self) -> bool {
+        true
+    }
+
+    fn traits(&self) -> Vec<(&'static str, f32)> {
+        vec![
+            ("saturation", 1.0),
+            ("learned", (self.learned > 0).into()),
+            ("path order", (self.order == options::Ordering::Paths).into()),
+            ("splitting", self.split.into()),
+            ("limited resource", self.limited.into()),
+            ("goal flattening", self.flatten.into()),
+            ("joinability", self.join.into()),
+            ("goal turns", f32::from(self.nearest).ln_1p()),
+        ]
     }
 
     fn start(&self, context: Context) -> Box<dyn Engine> {
-        Box::new(Saturation { search: Search::new(*self, &context), context, steps: 0 })
+        let embeddings = (self.learned > 0).then(|| context.embeddings(Task::Clauses)).flatten();
+        let guide = embeddings.map(|it| Guide::new(it, None));
+        Box::new(Saturation { search: Search::new(*self, &context, guide), context, steps: 0 })
+    }
+
+    fn teach(&self, context: Context, is_used: Vec<bool>, max_steps: u64) -> Option<Lesson> {
+        let guide = Guide::new(context.embeddings(Task::Clauses)?, Some(is_used));
+        let options = Self { learned: self.learned.max(TURNS_IN_TEACHING), ..*self };
+        let mut search = Search::new(options, &context, Some(guide));
+        for _ in 0..max_steps {
+            let has_room = search.bytes() <= context.max_bytes / MEMORY_HEADROOM;
+            match search.run(WORK_A_STEP) {
+                Ok(()) if has_room && !context.cancel.is_set() => {}
+                Err(Ending::Refuted(last)) => {
+                    let proof = export::steps_of_refutation(&search, last);
+                    return search.guide?.lesson(&proof, &search.state, &context.prepared);
+                }
+                _ => break,
+            }
+        }
+        None
     }
 }
 
@@ -97,7 +136,12 @@ impl Engine for Saturation {
 
     fn features(&self) -> Features {
         let Search { state, splitter, passive, active, .. } = &self.search;
+        let latest = state.clauses.last();
         Features {
+            depth: latest.map_or(0, |it| it.lineage.depth.into()),
+            open_goals: latest.map_or(0, |it| it.literals.len()),
+            horizon: latest.map_or(0, |it| clause::size(&it.literals, &state.terms)),
+            units: splitter.solver.units().len(),
             kept: *active,
             queued: passive.len(),
             terms: state.terms.len(),
@@ -141,7 +185,7 @@ impl Engine for Saturation {
             ));
         }
         let spell = |clause: &clause::Clause| Clause {
-            literals: clause.literals.iter().map(|&it| translate::spell(it, state)).collect(),
+            literals: clause.literals.iter().map(|&it| to_bank::spell(it, state)).collect(),
             from_goal: false,
         };
         Some(ClauseSet { signature, clauses: state.active_clauses().map(spell).collect() })

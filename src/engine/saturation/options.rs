@@ -25,6 +25,8 @@ options! {
         cheapest: u8 = 4,
         nearest: u8 = 6,
         shortest: u8 = 0,
+        /// The ranker's queue, if guidance is on.
+        learned: u8 = 0,
 
         /// The cost of a symbol of the goal. Another symbol costs 10.
         goal: u8 = 4,

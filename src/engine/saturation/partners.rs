@@ -61,7 +61,7 @@ impl Partners {
         if equation.positive
             && equation.left.is_variable()
             && equation.right.is_variable()
-            && !lineage.is_derived
+            && !lineage.is_derived()
         {
             out.extend(self.disequations.iter().map(|&it| infer(own, it)));
             self.extensionalities.push(own);

@@ -3,99 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::clause::{self, Clause};
+use super::criteria::{Criterion, Features};
 use super::inference::Inference;
 use super::options::Saturate;
-use super::terms::{Term, Terms};
-
-/// Repeats are sought among so many subterms of a clause.
-const MAX_SEEN: usize = 64;
-
-/// Decides the order of one queue.
-pub trait Scorer: Send {
-    /// The lower, the sooner. A clause without a score stays out of the queue.
-    fn score(&self, features: &Features) -> Option<u32>;
-}
-
-/// What is known of a simplified conclusion.
-pub struct Features {
-    pub size: u32,
-    /// Like the size, but less for symbols near the goal.
-    pub cost: u32,
-    pub literals: u32,
-    pub depth: u32,
-    pub level: u32,
-}
-
-impl Features {
-    pub fn new(clause: &Clause, terms: &Terms, options: &Saturate) -> Self {
-        let (depth, level) = (u32::from(clause.lineage.depth), clause.lineage.level.into());
-        let mut cost = u32::from(options.depth) * depth;
-        let mut seen = Vec::new();
-        for literal in &clause.literals {
-            let cost_of = |side| {
-                if options.shared { shared_cost(side, terms, &mut seen) } else { terms.cost(side) }
-            };
-            let [left, right] = literal.sides(false).map(cost_of);
-            let is_guard = || {
-                let is_plain = |&it: &Term| it.is_variable() || terms[it].variables == 0;
-                let arguments = terms.arguments(literal.left);
-                arguments.iter().all(is_plain) && terms[literal.left].variables != 0
-            };
-            let tenths = if clause.literals.len() > 1 && literal.is_ground(terms) {
-                options.ground
-            } else if !literal.positive && !literal.is_equation() && is_guard() {
-                options.guard
-            } else {
-                10
-            };
-            let own = left + right + left.max(right) * u32::from(options.skew) / 10;
-            cost += own * u32::from(tenths) / 10;
-        }
-        let (size, literals) =
-            (clause::size(&clause.literals, terms), clause.literals.len() as u32);
-        Self { size, cost, literals, depth, level }
-    }
-}
-
-/// As in Twee, a compound term that has been seen costs what a variable does.
-fn shared_cost(term: Term, terms: &Terms, seen: &mut Vec<Term>) -> u32 {
-    if term.is_variable() || terms[term].arity == 0 || seen.len() >= MAX_SEEN {
-        return terms.cost(term);
-    } else if seen.contains(&term) {
-        return terms.variable_cost;
-    }
-    terms.tick(2);
-    seen.push(term);
-    let below: u32 = terms.arguments(term).iter().map(|&it| shared_cost(it, terms, seen)).sum();
-    terms.cost(term).min(terms.head(term).cost + below)
-}
-
-#[derive(Clone, Copy)]
-enum Criterion {
-    Oldest,
-    Shallowest,
-    Smallest,
-    Cheapest,
-    Nearest,
-    Shortest,
-}
-
-impl Scorer for Criterion {
-    fn score(&self, &Features { size, cost, literals, depth, level }: &Features) -> Option<u32> {
-        match self {
-            Self::Oldest => Some(0),
-            Self::Shallowest => Some(depth.min(0xffff) << 16 | size),
-            Self::Smallest => Some(size),
-            Self::Cheapest => Some(cost),
-            Self::Nearest => (level == 0).then_some(cost),
-            Self::Shortest => Some(literals << 24 | cost.min(0xff_ffff)),
-        }
-    }
-}
+use super::terms::Terms;
 
 struct Queue {
-    scorer: Box<dyn Scorer>,
+    criterion: Criterion,
     turns: u8,
     /// A score, above the number of an inference.
     heap: BinaryHeap<Reverse<u64>>,
@@ -115,11 +29,15 @@ pub struct Passive {
 }
 
 impl Passive {
-    pub fn new(options: &Saturate) -> Self {
-        let Saturate { oldest, shallowest, smallest, cheapest, nearest, shortest, .. } = *options;
+    /// `favoured` is the number of turns for the clauses that a known proof favours.
+    pub fn new(options: &Saturate, favoured: u8) -> Self {
+        let Saturate { oldest, shallowest, smallest, cheapest, nearest, shortest, learned, .. } =
+            *options;
         // Some queue must take every clause.
         let is_partial = oldest | shallowest | smallest | cheapest | shortest == 0;
         let criteria = [
+            (Criterion::Learned, learned),
+            (Criterion::Favoured, favoured),
             (Criterion::Nearest, nearest),
             (Criterion::Cheapest, cheapest),
             (Criterion::Smallest, smallest),
@@ -128,7 +46,7 @@ impl Passive {
             (Criterion::Oldest, oldest.max(is_partial.into())),
         ];
         let queue =
-            |(it, turns)| Queue { scorer: Box::new(it), turns, heap: BinaryHeap::new(), reach: 0 };
+            |(criterion, turns)| Queue { criterion, turns, heap: BinaryHeap::new(), reach: 0 };
         let queues = criteria.into_iter().filter(|it| it.1 > 0).map(queue).collect();
         Self { inferences: Vec::new(), queues, current: 0, turns: 0, next_forecast: 0 }
     }
@@ -146,8 +64,8 @@ impl Passive {
     pub fn push(&mut self, inference: Inference, features: &Features) {
         let number = self.inferences.len() as u64;
         self.inferences.push(Some(inference));
-        for Queue { scorer, heap, .. } in &mut self.queues {
-            if let Some(score) = scorer.score(features) {
+        for Queue { criterion, heap, .. } in &mut self.queues {
+            if let Some(score) = criterion.score(features) {
                 heap.push(Reverse(u64::from(score) << 32 | number));
             }
         }
@@ -172,7 +90,9 @@ impl Passive {
                 queue.reach = (last.unwrap_or(u64::MAX) >> 32) as u32;
             }
         }
-        self.queues.iter().any(|it| it.scorer.score(features).is_some_and(|score| score < it.reach))
+        self.queues
+            .iter()
+            .any(|it| it.criterion.score(features).is_some_and(|score| score < it.reach))
     }
 
     /// How many of so many selections each queue makes.

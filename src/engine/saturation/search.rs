@@ -5,14 +5,16 @@ use std::mem;
 
 use super::assumptions::Assumptions;
 use super::clause::{Clause, ClauseId};
+use super::criteria::{Features, Rating};
 use super::goals::Goals;
+use super::guide::Guide;
 use super::history::StepId;
 use super::inference::{Inference, Rule};
 use super::input;
 use super::judge::Judge;
 use super::options::Saturate;
 use super::partners::Partners;
-use super::passive::{Features, Passive};
+use super::passive::Passive;
 use super::permutations::is_ground_joinable;
 use super::selection::select;
 use super::simplify::Simplifier;
@@ -33,6 +35,8 @@ const LEAST_PASSIVE: usize = 1 << 20;
 const PASSIVE_A_SELECTION: usize = 16;
 /// The forecast looks ahead by this many selections, and as many as there have been.
 const LEAST_FORECAST: usize = 32;
+/// Enough to find a hard proof again, and few enough to meet its rivals on the way.
+const FAVOURED_TURNS: u8 = 12;
 
 pub enum Ending {
     /// With the step of the empty clause, unless the SAT solver has the refutation.
@@ -55,6 +59,7 @@ pub struct Search {
     /// These end the search, or at least the present model, so they do not wait.
     urgent: Vec<Inference>,
     pub passive: Passive,
+    pub guide: Option<Guide>,
     goals: Goals,
     conclusion: Clause,
     pub active: usize,
@@ -65,7 +70,9 @@ pub struct Search {
 }
 
 impl Search {
-    pub fn new(mut options: Saturate, context: &Context) -> Self {
+    pub fn new(mut options: Saturate, context: &Context, guide: Option<Guide>) -> Self {
+        options.learned *= u8::from(guide.is_some());
+        let is_teaching = guide.as_ref().is_some_and(|it| it.teaching.is_some());
         // Answers are read off instances, and a component's name has none.
         options.split &= !context.prepared.source.clausification.asks_question();
         let (state, clause_set) = (input::load(&options, context), &context.prepared.clause_set);
@@ -84,7 +91,8 @@ impl Search {
             victims: Victims::new(has_equations),
             partners: Partners::new(has_equations),
             urgent: Vec::new(),
-            passive: Passive::new(&options),
+            passive: Passive::new(&options, FAVOURED_TURNS * u8::from(is_teaching)),
+            guide,
             goals: Goals::default(),
             conclusion: Clause::default(),
             active: 0,
@@ -106,6 +114,7 @@ impl Search {
         self.state.bytes()
             + self.splitter.bytes()
             + self.judge.as_ref().map_or(0, Judge::bytes)
+            + self.guide.as_ref().map_or(0, Guide::bytes)
             + indexes
             + waiting
     }
@@ -155,14 +164,22 @@ impl Search {
             } else if self.goals.is_urgent(&clause, &mut self.state) {
                 self.urgent.push(inference);
             } else {
-                self.enqueue(inference, &Features::new(&clause, &self.state.terms, &self.options))?;
+                let rate = |guide: &mut Guide| guide.rate(inference, &clause, &self.state);
+                let rating = self.guide.as_mut().map(rate).unwrap_or_default();
+                self.enqueue(inference, &clause, rating)?;
             }
         }
         self.conclusion = clause;
         Ok(())
     }
 
-    fn enqueue(&mut self, inference: Inference, features: &Features) -> Result<(), Ending> {
+    fn enqueue(
+        &mut self,
+        inference: Inference,
+        clause: &Clause,
+        rating: Rating,
+    ) -> Result<(), Ending> {
+        let features = &Features::new(clause, &self.state.terms, &self.options, rating);
         let forecast = LEAST_FORECAST + self.selected;
         if !(self.options.limited
             && self.passive.is_within_reach(features, forecast, &self.state.terms))
@@ -171,8 +188,12 @@ impl Search {
         } else if let Some(clause) = self.simplify(inference)
             && let Some(id) = self.retain(clause)?
         {
-            let features =
-                Features::new(&self.state.clauses[id.index()], &self.state.terms, &self.options);
+            let features = Features::new(
+                &self.state.clauses[id.index()],
+                &self.state.terms,
+                &self.options,
+                rating,
+            );
             self.passive.push(Inference::activation(id), &features);
         }
         Ok(())
@@ -198,7 +219,9 @@ impl Search {
         let own = clause.assumptions;
         let is_needed = self.simplifier.fully(&mut clause, &mut self.state).is_ok();
         self.freeze(inference, own, clause.assumptions);
-        is_needed.then_some(clause)
+        let clause = is_needed.then_some(clause)?;
+        self.guide.iter_mut().for_each(|guide| guide.note(inference, clause.step));
+        Some(clause)
     }
 
     /// Splits a clause, or else lets it simplify the others. Returns it if it is to make inferences.
@@ -316,6 +339,7 @@ impl Search {
         if self.state.terms.is_collection_due() {
             self.state.terms.collect();
             self.simplifier.rules.forget_garbage(&self.state.terms);
+            self.guide.iter_mut().for_each(|guide| guide.forget_garbage(&self.state.terms));
         }
         if self.lingering > 64 + self.active / 2 {
             self.partners.purge(&self.state);

@@ -4,8 +4,7 @@ mod backtrack;
 mod best_first;
 pub mod calculus;
 mod depth_first;
-mod guidance;
-mod lazy;
+pub mod guidance;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -13,9 +12,9 @@ mod tree;
 use std::sync::{Arc, OnceLock};
 
 pub use backtrack::{Backtracker, Cuts, ExtensionCut};
+pub use best_first::{BestFirst, DEFAULT_LAMBDA, STRIDE};
 pub use depth_first::Depth;
 pub use guidance::tableau_examples;
-pub use lazy::Lazy;
 
 use super::{Context, Features, Progress, Reason};
 use crate::logic::Clause;
@@ -24,7 +23,7 @@ use calculus::{Action, ClauseId, Layout, Matrix, Priors, Tableau};
 
 /// Why a search cannot go on.
 #[derive(Debug, PartialEq, Eq)]
-enum End {
+pub enum End {
     /// These actions close the tableau.
     Closed(Vec<Action>),
     /// Every derivation that it would try is a dead end.
@@ -34,7 +33,7 @@ enum End {
 
 impl End {
     /// `is_complete` says that the search has passed over no action.
-    fn progress(&self, tableau: &Tableau, prepared: &Prepared, is_complete: bool) -> Progress {
+    pub fn progress(&self, tableau: &Tableau, prepared: &Prepared, is_complete: bool) -> Progress {
         match self {
             Self::Closed(actions) => {
                 Progress::Refuted(Box::new(tableau.emptied().refutation(actions, prepared)))
@@ -76,7 +75,7 @@ pub fn empty_tableau(prepared: &Prepared) -> Tableau {
 }
 
 /// The network's, if guidance is on and the clauses are not too many.
-fn priors(context: &Context, matrix: &Matrix) -> Option<Arc<Priors>> {
+pub fn priors(context: &Context, matrix: &Matrix) -> Option<Arc<Priors>> {
     context.evaluator.as_ref()?;
     let evaluate = || {
         let layout = Layout::new(matrix);

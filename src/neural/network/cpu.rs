@@ -3,61 +3,13 @@
 use std::ops::Range;
 
 use super::plan::Plan;
-#[cfg(target_arch = "x86_64")]
-use super::simd::x86::{Avx2, Avx512, Bfloat16};
-use super::simd::{Lanes, Portable, Simd};
-use super::weights::{LANES, Weights};
+use super::weights::Weights;
 use crate::groups::Groups;
+use crate::neural::simd::{InstructionSet, LANES, Lanes, Portable, Simd, aligned};
 
 /// How many nodes pass through one direction's matrix before the other's is needed. Their features
 /// and that matrix fit in the first-level cache together.
 const STRIP: usize = 24;
-
-#[derive(Clone, Copy)]
-pub enum InstructionSet {
-    #[cfg(target_arch = "x86_64")]
-    Bfloat16(Bfloat16),
-    #[cfg(target_arch = "x86_64")]
-    Avx512(Avx512),
-    #[cfg(target_arch = "x86_64")]
-    Avx2(Avx2),
-    Portable,
-}
-
-impl InstructionSet {
-    /// Those that this processor has and that suit the network, fastest first.
-    pub fn available(channels: usize) -> impl Iterator<Item = Self> {
-        #[cfg_attr(not(target_arch = "x86_64"), expect(unused_mut))]
-        let mut sets = [
-            #[cfg(target_arch = "x86_64")]
-            Bfloat16::detect().filter(|_| channels.is_multiple_of(2 * LANES)).map(Self::Bfloat16),
-            #[cfg(target_arch = "x86_64")]
-            Avx512::detect().map(Self::Avx512),
-            #[cfg(target_arch = "x86_64")]
-            Avx2::detect().map(Self::Avx2),
-            Some(Self::Portable),
-        ];
-        // Intel's processors multiply in bfloat16 more slowly than in single precision. Only AMD's
-        // have SSE4a.
-        #[cfg(target_arch = "x86_64")]
-        if !is_x86_feature_detected!("sse4a") {
-            sets.swap(0, 1);
-        }
-        sets.into_iter().flatten()
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            #[cfg(target_arch = "x86_64")]
-            Self::Bfloat16(_) => "bfloat16",
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx512(_) => "avx512",
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx2(_) => "avx2",
-            Self::Portable => "portable",
-        }
-    }
-}
 
 pub struct Cpu {
     pub instructions: InstructionSet,
@@ -76,7 +28,6 @@ pub struct Cpu {
 
 impl Cpu {
     pub fn new(weights: &Weights, instructions: InstructionSet) -> Self {
-        let aligned = |values: &[f32]| values.as_chunks().0.iter().copied().map(Lanes).collect();
         let width = weights.channels / LANES;
         let linear = match instructions {
             #[cfg(target_arch = "x86_64")]
@@ -129,10 +80,15 @@ impl Cpu {
             InstructionSet::Portable => self.run_blocks::<_, 2, 1>(Portable, plan, halt),
         }
         for (logit, &action) in logits.iter_mut().zip(&plan.actions) {
-            let pairs = row(&self.before, width, action as usize).iter().zip(&self.readout);
+            let pairs = self.features(action).iter().zip(&self.readout);
             let channels = pairs.flat_map(|(features, readout)| features.0.iter().zip(&readout.0));
             *logit = channels.map(|(feature, weight)| feature * weight).sum();
         }
+    }
+
+    /// Of one of the plan's actions, after the last block.
+    pub fn features(&self, action: u32) -> &[Lanes] {
+        row(&self.before, self.width, action as usize)
     }
 
     fn run_blocks<S: Simd, const ROWS: usize, const COLUMNS: usize>(

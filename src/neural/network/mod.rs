@@ -5,7 +5,6 @@ mod cpu;
 mod cuda;
 mod plan;
 mod self_test;
-mod simd;
 #[cfg(test)]
 mod tests;
 mod weights;
@@ -16,7 +15,8 @@ pub use weights::Weights;
 use std::cell::Cell;
 
 use super::graph::Graph;
-use cpu::{Cpu, InstructionSet};
+use super::simd::{InstructionSet, Lanes};
+use cpu::Cpu;
 use cuda::Cuda;
 use plan::Plan;
 
@@ -31,6 +31,19 @@ pub struct Network {
 enum Backend {
     Cpu(Cpu),
     Cuda(Box<Cuda>),
+}
+
+/// What the last block has made of a graph's actions.
+pub struct Pass {
+    pub logits: Vec<f32>,
+    cpu: Cpu,
+    actions: Vec<u32>,
+}
+
+impl Pass {
+    pub fn features(&self, action: usize) -> &[Lanes] {
+        self.cpu.features(self.actions[action])
+    }
 }
 
 impl Network {
@@ -84,19 +97,20 @@ impl Network {
         Ok(&self.logits)
     }
 
-    /// The logits of one graph on the CPU, unless `halt` comes to hold first.
+    /// One graph on the CPU, unless `halt` comes to hold first.
     pub(crate) fn one_pass(
         weights: &Weights,
         graph: &Graph,
         halt: &dyn Fn() -> bool,
-    ) -> Option<Vec<f32>> {
+    ) -> Option<Pass> {
         let (mut network, has_halted) = (Self::cpu(weights), Cell::new(false));
         let halt = || {
             has_halted.set(has_halted.get() || halt());
             has_halted.get()
         };
         network.evaluate(graph, || {}, &halt).expect("only a GPU can fail");
-        (!has_halted.get()).then_some(network.logits)
+        let Self { backend: Backend::Cpu(cpu), plan, logits, .. } = network else { return None };
+        (!has_halted.get()).then_some(Pass { logits, cpu, actions: plan.actions })
     }
 
     fn evaluate(

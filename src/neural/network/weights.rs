@@ -1,10 +1,9 @@
 //! One network's parameters.
 
 use crate::neural::graph::KINDS;
+use crate::neural::simd::LANES;
 use crate::neural::tensors::{FormatError, Reader};
 
-/// The number of channels is a multiple of this, so that no back end handles part of a vector.
-pub const LANES: usize = 16;
 /// An allowance for a node's adjacency lists and numbering.
 const PLAN_BYTES_A_NODE: usize = 128;
 
@@ -45,6 +44,10 @@ impl Weights {
             bias: file.floats(&bias, &[blocks, 2, channels])?,
             readout: file.floats(&readout, &[channels])?,
         })
+    }
+
+    pub(crate) fn channels(&self) -> usize {
+        self.channels
     }
 
     /// What a pass takes: two rows of features, and the plan.

@@ -2,15 +2,16 @@
 
 use crate::engine::{Counters, Features};
 use crate::logic::{Atom, Clause};
+use crate::neural::predictor::{FIGURES, TRAITS};
 use crate::portfolio::Strategy;
 use crate::preprocess::Prepared;
+use crate::translate::{Definitions, Lambdas};
 
 pub type Named<T, const N: usize> = [(&'static str, T); N];
 pub type Traits = Named<f32, TRAITS>;
 
 pub const LEVELS: usize = 12;
-pub const TOTALS: usize = 11;
-pub const TRAITS: usize = 26;
+pub const TOTALS: usize = FIGURES - LEVELS;
 
 /// The fewest literals in a clause that counts as wide.
 const WIDE_CLAUSE: usize = 5;
@@ -60,7 +61,30 @@ pub fn traits(strategy: &Strategy, prepared: &Prepared) -> Traits {
     let share = |test| count(test) as f32 / set.clauses.len().max(1) as f32;
     let (log, flag) = (|count: usize| (count as f32).ln_1p(), f32::from);
     let horn = share(|it| it.literals.iter().filter(|it| it.positive).count() <= 1);
+    let (translation, is_higher) =
+        (strategy.recipe.translation, prepared.source.translation.is_some());
+    let variables: usize = set.clauses.iter().map(|it| it.variables().len()).sum();
+    let input = &prepared.source.clausification.clause_set;
+    let arity = |it| set.signature[it].arguments.len();
     [
+        engine("saturation", 0.0),
+        engine("model finder", 0.0),
+        engine("learned", 0.0),
+        engine("path order", 0.0),
+        engine("splitting", 0.0),
+        engine("limited resource", 0.0),
+        engine("goal flattening", 0.0),
+        engine("joinability", 0.0),
+        engine("goal turns", 0.0),
+        engine("constants apart", 0.0),
+        ("exchange", flag(strategy.exchange)),
+        ("elimination", flag(strategy.recipe.eliminate)),
+        ("chosen facts", log(translation.facts.unwrap_or(0))),
+        ("guesses", log(translation.guesses as usize)),
+        ("inductions", log(translation.inductions as usize)),
+        ("matches", log(translation.matches as usize)),
+        ("combinators", flag(translation.lambdas == Lambdas::Combinators)),
+        ("all definitions", flag(translation.definitions == Definitions::All)),
         engine("best first", 0.0),
         engine("depth first", 0.0),
         engine("cuts", 0.0),
@@ -75,7 +99,7 @@ pub fn traits(strategy: &Strategy, prepared: &Prepared) -> Traits {
         engine("novelty", 0.0),
         engine("relevance", 0.0),
         engine("fairness", 0.0),
-        ("all clauses", log(prepared.source.clausification.clause_set.clauses.len())),
+        ("all clauses", log(input.clauses.len())),
         ("clauses", log(set.clauses.len())),
         ("goal clauses", log(count(|it| it.from_goal))),
         ("size", log(prepared.size)),
@@ -86,9 +110,18 @@ pub fn traits(strategy: &Strategy, prepared: &Prepared) -> Traits {
         ("horn share", horn),
         ("unit share", share(|it| it.literals.len() == 1)),
         ("wide share", share(|it| it.literals.len() >= WIDE_CLAUSE)),
-        (
-            "equality share",
-            share(|it| it.literals.iter().any(|it| matches!(it.atom, Atom::Equality(_)))),
-        ),
+        ("equality share", share(has_equation)),
+        ("higher order", flag(is_higher)),
+        ("arithmetic", flag(input.signature.has_arithmetic())),
+        ("theories", flag(input.signature.has_theories())),
+        ("has goal", flag(input.clauses.iter().any(|it| it.from_goal))),
+        ("unit equation share", share(|it| it.literals.len() == 1 && has_equation(it))),
+        ("ground share", share(|it| it.variables().is_empty())),
+        ("variables a clause", (variables as f32 / set.clauses.len().max(1) as f32).ln_1p()),
+        ("greatest arity", log(set.signature.symbols().map(arity).max().unwrap_or(0))),
     ]
+}
+
+fn has_equation(clause: &Clause) -> bool {
+    clause.literals.iter().any(|it| matches!(it.atom, Atom::Equality(_)))
 }

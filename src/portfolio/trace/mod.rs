@@ -10,16 +10,15 @@ use serde::Serialize;
 
 use super::Strategy;
 use crate::engine::{Counters, Features};
+use crate::neural::predictor::{BUCKETS, FIGURES};
 use features::{LEVELS, TOTALS};
-pub use features::{TRAITS, Traits, traits};
-pub use summary::BUCKETS;
+pub use features::{Traits, traits};
 use summary::Summary;
 
 /// About a millisecond.
 pub const WORK_A_REPORT: u64 = 1 << 14;
-pub const FIGURES: usize = LEVELS + TOTALS;
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// `ln(1 + x)` of each figure's mean over each tenth of the run so far.
 pub type View = [[f32; FIGURES]; BUCKETS];
@@ -51,8 +50,8 @@ pub struct Trace {
     seconds: f64,
     preparing_seconds: f64,
     work_a_report: u64,
-    trait_names: [&'static str; TRAITS],
-    traits: [f32; TRAITS],
+    trait_names: Vec<&'static str>,
+    traits: Vec<f32>,
     figure_names: Vec<&'static str>,
     checkpoints: Vec<Checkpoint>,
 }
@@ -148,8 +147,8 @@ impl Tracer {
             seconds: self.searching.as_secs_f64(),
             preparing_seconds: self.preparing.as_secs_f64(),
             work_a_report: WORK_A_REPORT,
-            trait_names: traits.map(|it| it.0),
-            traits: traits.map(|it| it.1),
+            trait_names: traits.map(|it| it.0).into(),
+            traits: traits.map(|it| it.1).into(),
             figure_names: levels.into_iter().chain(rates).collect(),
             checkpoints: self.checkpoints.clone().unwrap_or_default(),
         }

@@ -1,6 +1,7 @@
 //! A run's reports as a few equal buckets, in constant memory.
 
-pub const BUCKETS: usize = 10;
+use crate::neural::predictor::BUCKETS;
+
 /// With this many cells, neighbours merge. A bucket then spans at least two.
 const MOST_CELLS: usize = 4 * BUCKETS;
 

@@ -35,7 +35,7 @@ fn refute(set: &ClauseSet, instances: &[Instance]) -> Option<Refutation> {
     let mut log = Log::new(set);
     let premise = |tag: u32| (ClauseId(instances[tag as usize].0), &values[tag as usize][..]);
     let empty_clause = log.record_ground(&solver, solver.sat.proof().unwrap(), premise)[0];
-    Some(Refutation { log, empty_clause, tableau: Vec::new() })
+    Some(Refutation { log, empty_clause })
 }
 
 fn tuples(choices: impl Iterator<Item = Vec<Term>>) -> Vec<Vec<Term>> {
@@ -142,7 +142,7 @@ fn an_instance_must_fit_its_clause() {
         let mut log = Log::new(&clausification.clause_set);
         let parents = vec![(ClauseId(1), Vec::new()), (ClauseId(0), values.into())];
         let empty_clause = log.record_trees(crate::derive::Rule::Chain, &mut [], parents);
-        let refutation = Refutation { log, empty_clause, tableau: Vec::new() };
+        let refutation = Refutation { log, empty_clause };
         Proof::new(&stated, &clausification, &refutation, &Cancel::default()).is_ok()
     };
     assert!(!is_accepted([term("a", &[]), term("b", &[])]));

@@ -1,13 +1,21 @@
 //! Verifies a proof or a model that was saved as text.
 
+mod structure;
 #[cfg(test)]
 mod tests;
 
-use super::model::{explain, oracle};
-use crate::check::{Failure, check, check_encoding, check_model, is_expansion};
+use super::model::describe_failure;
+use super::oracle::oracle;
+use crate::check::{
+    Failure, TranslationFailure, Verified, check, check_encoding, check_model, check_structure,
+    check_translation, is_expansion,
+};
 use crate::logic::stack::with_room;
-use crate::logic::{Cancel, Formula, Problem, Status};
-use crate::syntax::{InputError, Saved, SavedProof, first_block, read_saved, stated_encoding};
+use crate::logic::{Cancel, Formula, Problem, Role, Status, lambda};
+use crate::syntax::{
+    HigherProof, InputError, Saved, SavedProof, SavedTranslation, first_block, printable,
+    read_higher_proof, read_saved, saved_translation, stated_encoding,
+};
 
 /// For each quantified formula of a model that cannot be evaluated.
 const ORACLE_STEPS: u64 = 1_000_000;
@@ -40,13 +48,27 @@ pub enum Rejection {
 
 /// What `saved`, the contents of a file called `name`, establishes about the problem.
 pub fn check_saved(problem: &Problem, name: &str, saved: &[u8]) -> Result<Status, Rejection> {
+    if let Some(higher) = &problem.higher {
+        return with_room(|| {
+            let saved = read_higher_proof(higher, name, saved)?;
+            if saved.lines.is_empty()
+                || saved.lines.iter().any(|it| it.role != Role::Interpretation)
+            {
+                return check_higher_order(higher, saved).map(|()| problem.status_if_refuted());
+            }
+            let structure = structure::rebuild(higher, saved).map_err(Rejection::BadModel)?;
+            check_structure(problem, structure, u64::MAX, &Cancel::default())
+                .map_err(|failure| Rejection::BadModel(describe_failure(problem, &failure)))?;
+            Ok(problem.status_if_satisfied())
+        });
+    }
     let Some(source) = &problem.source else { return check_first_order(problem, name, saved) };
     let block = first_block(saved);
     with_room(|| {
         let stated = stated_encoding(source, name, block.as_bytes())?;
         let encoded = stated.as_ref().unwrap_or(problem);
         check_encoding(encoded).map_err(|(name, reason)| Rejection::BadStep {
-            name: name.replace(char::is_control, " "),
+            name: printable(&name),
             reason: reason.into(),
         })?;
         check_first_order(encoded, name, block.as_bytes())
@@ -62,9 +84,7 @@ fn check_first_order(problem: &Problem, name: &str, saved: &[u8]) -> Result<Stat
         let may_state =
             |input: &Formula, leaf: &Formula| is_expansion(input, leaf, &problem.signature);
         match read_saved(problem, name, saved, &may_state)? {
-            Saved::Proof(proof) => {
-                check_proof(problem, proof).map(|()| problem.status_if_refuted())
-            }
+            Saved::Proof(proof) => check_proof(problem, proof).map(|_| problem.status_if_refuted()),
             Saved::Model(model) => {
                 let cancel = &Cancel::default();
                 check_model(
@@ -73,14 +93,34 @@ fn check_first_order(problem: &Problem, name: &str, saved: &[u8]) -> Result<Stat
                     &|it| oracle(it, ORACLE_STEPS, cancel),
                     cancel,
                 )
-                .map_err(|failure| Rejection::BadModel(explain(problem, &failure)))?;
+                .map_err(|failure| Rejection::BadModel(describe_failure(problem, &failure)))?;
                 Ok(problem.status_if_satisfied())
             }
         }
     })
 }
 
-fn check_proof(problem: &Problem, proof: SavedProof) -> Result<(), Rejection> {
+fn check_higher_order(problem: &lambda::Problem, saved: HigherProof) -> Result<(), Rejection> {
+    let bad_step = |name: &str, reason: &str| Rejection::BadStep {
+        name: printable(&name),
+        reason: reason.into(),
+    };
+    let SavedTranslation { derivation, names, first_order, refutation } =
+        saved_translation(problem, saved).map_err(|(name, reason)| bad_step(&name, reason))?;
+    if let Some(last) = names.last().filter(|_| refutation.names.is_empty()) {
+        return Err(bad_step(last, "it is the last step, but not the empty clause"));
+    }
+    let refutation = check_proof(&first_order, refutation)?;
+    match check_translation(problem, derivation, &first_order, &refutation, &Cancel::default()) {
+        Ok(_) => Ok(()),
+        Err(TranslationFailure::BadStep { index, reason }) => {
+            Err(bad_step(&names[index.min(names.len() - 1)], reason))
+        }
+        Err(TranslationFailure::Cancelled) => unreachable!("nothing cancels it"),
+    }
+}
+
+fn check_proof(problem: &Problem, proof: SavedProof) -> Result<Verified, Rejection> {
     let SavedProof { derivation, names, fault } = proof;
     let (last, read) =
         (names.len().checked_sub(1).ok_or(Rejection::Empty)?, derivation.steps.len());
@@ -89,8 +129,8 @@ fn check_proof(problem: &Problem, proof: SavedProof) -> Result<(), Rejection> {
         (Err(Failure::BadStep { index, reason, .. }), _) => (index, reason),
         (_, Some(fault)) => (read, fault),
         (Err(_), None) => (last, "it is the last step, but not the empty clause"),
-        (Ok(_), None) => return Ok(()),
+        (Ok(verified), None) => return Ok(verified),
     };
-    let name = names[index].replace(char::is_control, " ");
+    let name = printable(&names[index]);
     Err(Rejection::BadStep { name, reason: reason.into() })
 }

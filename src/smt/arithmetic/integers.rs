@@ -53,7 +53,10 @@ impl Arithmetic {
         let is_fixed = |this: &Self, it: Column| {
             this.simplex[it].is_at(LOWER) && this.simplex[it].is_at(UPPER)
         };
-        let form = match self.fix(&mut lattice, is_fixed) {
+        // A cut that rests on the equations alone holds whatever values single unknowns have.
+        let is_equation = |this: &Self, it| is_fixed(this, it) && this.unknown(it).is_none();
+        let general = self.fix(&mut lattice, is_equation).or_else(|| self.tightening(&lattice));
+        let form = match general.or_else(|| self.fix(&mut lattice, is_fixed)) {
             Some(form) => Some(form),
             None if tries_cube && self.round_cube(&lattice) => None,
             None => {
@@ -71,25 +74,46 @@ impl Arithmetic {
         form
     }
 
+    /// Of the directions with a bound between the two nearest layers of the lattice, the one whose
+    /// layers are furthest apart. A branch moves that bound to a layer.
+    fn tightening(&self, lattice: &Lattice) -> Option<Linear> {
+        let direction = |column: Column| {
+            let (variable, spacing) =
+                (&self.simplex[column], lattice.forms[column.index()].content());
+            let direction = self
+                .fractional_direction(lattice, Some(column).filter(|_| spacing > Number::ONE)?)?;
+            let position = self.value_of(&direction);
+            let below = &variable.value.real - &(&spacing * &(&position.real - &position.floor()));
+            let [lower, upper] =
+                variable.bounds.each_ref().map(|it| it.as_ref().map(|it| &it.value.real));
+            let is_loose = lower.is_some_and(|it| below < *it)
+                || upper.is_some_and(|it| &below + &spacing > *it);
+            is_loose.then_some((spacing, direction))
+        };
+        self.all_columns().filter_map(direction).max_by(|a, b| a.0.cmp(&b.0)).map(|it| it.1)
+    }
+
     /// Of the directions that are bounded both ways and not whole, the one with the fewest layers of
     /// the lattice. Branching on those must end.
     fn narrowest(&self, lattice: &Lattice) -> Option<Linear> {
         let direction = |column: Column| {
-            let ([Some(lower), Some(upper)], form) =
-                (&self.simplex[column].bounds, &lattice.forms[column.index()])
-            else {
-                return None;
-            };
-            let content =
-                Some(form.content()).filter(|it| !it.is_zero() && self.is_integer(column))?;
-            let add = |sum: Linear, (it, factor): &(Column, Number)| {
-                sum.plus(&(factor / &content), &lattice.definition(*it))
-            };
-            let direction = form.terms.iter().fold(Linear::default(), add);
-            let layers = upper.value.minus(&lower.value).over(&content).floor();
-            (!self.value_of(&direction).is_integer()).then_some((layers, direction))
+            let [Some(lower), Some(upper)] = &self.simplex[column].bounds else { return None };
+            let direction = self.fractional_direction(lattice, column)?;
+            let spacing = lattice.forms[column.index()].content();
+            Some((upper.value.minus(&lower.value).over(&spacing).floor(), direction))
         };
         self.all_columns().filter_map(direction).min_by(|a, b| a.0.cmp(&b.0)).map(|it| it.1)
+    }
+
+    /// The form that counts a column's layers of the lattice, unless it is whole.
+    fn fractional_direction(&self, lattice: &Lattice, column: Column) -> Option<Linear> {
+        let form = &lattice.forms[column.index()];
+        let spacing = Some(form.content()).filter(|it| !it.is_zero() && self.is_integer(column))?;
+        let add = |sum: Linear, (it, factor): &(Column, Number)| {
+            sum.plus(&(factor / &spacing), &lattice.definition(*it))
+        };
+        Some(form.terms.iter().fold(Linear::default(), add))
+            .filter(|it| !self.value_of(it).is_integer())
     }
 
     fn cut(&self, lattice: &mut Lattice) -> Option<Linear> {

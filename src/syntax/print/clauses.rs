@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter};
 
 use super::Print;
+use super::formula::language;
 use super::vocabulary::Vocabulary;
 use crate::logic::stack::with_room;
 use crate::logic::{ClauseSet, FreshNames, Literal, Problem, Signature};
@@ -16,9 +17,9 @@ pub fn clause_form<'a>(problem: &'a Problem, clause_set: &'a ClauseSet) -> impl 
         let mut vocabulary = Vocabulary::new(signature);
         clause_set.literals().for_each(|literal| vocabulary.add_atom(&literal.atom));
         vocabulary.declare_with_meanings(signature.is_typed(), &mut names, out)?;
-        if clauses.is_empty() || problem.has_unknown_subrole {
+        if clauses.is_empty() || problem.is_incomplete {
             // A blank file is no problem, and what a subrole left unstated is still unstated.
-            let subrole = if problem.has_unknown_subrole { "-incomplete" } else { "" };
+            let subrole = if problem.is_incomplete { "-incomplete" } else { "" };
             writeln!(out, "cnf({}, axiom{subrole}, $true).", names.fresh())?;
         }
         for clause in clauses {
@@ -43,13 +44,13 @@ pub fn open_clause(
     if !signature.is_typed() {
         return write!(out, "cnf({name}, {role}, {clause}");
     }
-    let mut variables = BTreeSet::new();
+    let (language, mut variables) = (language(signature), BTreeSet::new());
     for literal in literals {
         literal.atom.for_each_variable(&mut |variable| _ = variables.insert(variable));
     }
     if variables.is_empty() {
-        return write!(out, "tff({name}, {role}, {clause}");
+        return write!(out, "{language}({name}, {role}, {clause}");
     }
     let variables: Vec<_> = variables.iter().map(|v| v.display(signature).to_string()).collect();
-    write!(out, "tff({name}, {role}, ! [{}] : ({clause})", variables.join(","))
+    write!(out, "{language}({name}, {role}, ! [{}] : ({clause})", variables.join(","))
 }

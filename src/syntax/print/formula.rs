@@ -81,6 +81,11 @@ impl Print for Variable {
     }
 }
 
+/// The keyword of a statement whose body is a formula.
+pub fn language(signature: &Signature) -> &'static str {
+    ["fof", "tff", "thf"][usize::from(signature.is_typed()) + usize::from(signature.is_curried)]
+}
+
 fn literal(positive: bool, atom: &Atom, signature: &Signature, out: &mut Formatter) -> fmt::Result {
     match atom {
         Atom::Predicate(predicate, arguments) => {
@@ -99,6 +104,11 @@ fn application(
     signature: &Signature,
     out: &mut Formatter,
 ) -> fmt::Result {
+    if signature.is_curried && !arguments.is_empty() {
+        write!(out, "({} @ ", signature[head].name)?;
+        joined(arguments, " @ ", signature, out)?;
+        return out.write_str(")");
+    }
     out.write_str(&signature[head].name)?;
     if arguments.is_empty() { Ok(()) } else { bracketed(arguments, ",", signature, out) }
 }

@@ -1,11 +1,14 @@
 //! A derivation as TSTP text.
 
+use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter};
 
 use fnv::{FnvHashMap, FnvHashSet};
 
 use super::Print;
 use super::clauses::open_clause;
+use super::formula::language;
 use super::vocabulary::Vocabulary;
 use crate::logic::stack::with_room;
 use crate::logic::{
@@ -19,18 +22,18 @@ use crate::syntax::read::{canonical, on_one_line};
 #[derive(Clone, Debug)]
 pub struct Listing {
     /// For each of the first steps, the input formula that it states.
-    leaves: Vec<Leaf>,
+    pub leaves: Vec<Leaf>,
     /// Avoids the names of all the problem's formulas, since other checkers look leaves up by name.
     names: FreshNames,
-    abbreviations: Vec<Abbreviation>,
+    pub abbreviations: Vec<Abbreviation>,
 }
 
 #[derive(Clone, Debug)]
-struct Leaf {
-    name: String,
-    role: Role,
+pub struct Leaf {
+    pub name: String,
+    pub role: Role,
     wording: Wording,
-    variables: Vec<String>,
+    pub variables: Vec<String>,
 }
 
 impl Listing {
@@ -51,12 +54,6 @@ impl Listing {
         self.leaves.iter().any(|leaf| leaf.role.is_to_be_proved())
     }
 
-    /// The name of an input formula, or else of the step's rule.
-    pub fn caption<'a>(&'a self, derivation: &Derivation, step: usize) -> &'a str {
-        let rule = || labels::rule(&derivation.steps[step], &derivation.steps);
-        self.leaves.get(step).map_or_else(rule, |leaf| &leaf.name)
-    }
-
     pub fn all<'a>(&'a self, derivation: &'a Derivation) -> impl Display + 'a {
         fmt::from_fn(|out| with_room(|| Printer::new(self, derivation, out).all()))
     }
@@ -65,6 +62,49 @@ impl Listing {
     pub fn core<'a>(&'a self, derivation: &'a Derivation) -> impl Display + 'a {
         fmt::from_fn(|out| with_room(|| Printer::new(self, derivation, out).core()))
     }
+}
+
+/// That of which an axiom is a law.
+pub fn theory(axiom: &Statement, signature: &Signature) -> &'static str {
+    let mut symbols = BTreeSet::new();
+    axiom.for_each_atom(&mut |it| it.for_each_symbol(&mut |it| _ = symbols.insert(it)));
+    let theory = |symbol: Symbol| match signature.meaning(symbol) {
+        Meaning::Free => None,
+        Meaning::DistinctObject => Some("distinct_objects"),
+        Meaning::Numeral | Meaning::Operator(_) => Some("arithmetic"),
+        Meaning::Read | Meaning::Store { .. } => Some("arrays"),
+        _ => Some("datatypes"),
+    };
+    symbols.into_iter().find_map(theory).unwrap_or("datatypes")
+}
+
+/// An input formula, under its own name in the proof and its name in the problem.
+pub(super) fn write_leaf(
+    [own, name]: [&str; 2],
+    role: Role,
+    text: &str,
+    Wording { file, language, .. }: &Wording,
+    out: &mut Formatter,
+) -> fmt::Result {
+    // CoqHammer allows no space before the name. Sledgehammer knows no escapes, and starts a
+    // comment at any `%`.
+    let is_awkward = |c| !matches!(c, ' '..='~') || matches!(c, '\'' | '%' | '\\');
+    let (file, role) = (file.replace(is_awkward, "_"), labels::role_name(role));
+    writeln!(out, "{language}({own}, {role}, {text}, file('{file}',{name})).")
+}
+
+/// The steps after the first few, which have been written under these names.
+pub(super) fn write_refutation(
+    signature: &Signature,
+    steps: &[Step],
+    names: Vec<String>,
+    fresh: FreshNames,
+    out: &mut Formatter,
+) -> fmt::Result {
+    let rest = &steps[names.len()..];
+    let mut printer =
+        Printer { leaves: &[], abbreviations: &[], signature, steps, fresh, names, out };
+    rest.iter().try_for_each(|step| printer.step(step))
 }
 
 struct Printer<'a, 'o, 'f> {
@@ -173,18 +213,12 @@ impl<'a, 'o, 'f> Printer<'a, 'o, 'f> {
         // A problem may repeat a name, but a derivation may not.
         let mut taken = FnvHashSet::default();
         for (Leaf { name, role, wording, .. }, step) in self.leaves.iter().zip(self.steps) {
-            let Wording { file, language, text, .. } = wording;
             let own = if taken.insert(canonical(name)) { name.clone() } else { self.fresh.fresh() };
-            let role = labels::role_name(printed_role(*role));
-            let text = match text.is_empty() {
+            let text = match wording.text.is_empty() {
                 true => step.statement.display(self.signature).to_string(),
-                false => on_one_line(text),
+                false => on_one_line(&wording.text),
             };
-            // CoqHammer allows no space before the name. Sledgehammer knows no escapes, and starts
-            // a comment at any `%`.
-            let is_awkward = |c| !matches!(c, ' '..='~') || matches!(c, '\'' | '%' | '\\');
-            let file = file.replace(is_awkward, "_");
-            writeln!(self.out, "{language}({own}, {role}, {text}, file('{file}',{name})).")?;
+            write_leaf([&own, name], printed_role(*role), &text, wording, self.out)?;
             self.names.push(own);
         }
         Ok(())
@@ -196,22 +230,14 @@ impl<'a, 'o, 'f> Printer<'a, 'o, 'f> {
         match &step.statement {
             Statement::Clause(literals) => open_clause(&name, role, literals, signature, self.out)?,
             Statement::Formula(formula) => {
-                let language = if signature.is_typed() { "tff" } else { "fof" };
+                let language = language(signature);
                 write!(self.out, "{language}({name}, {role}, {}", formula.display(signature))?;
             }
         }
         self.names.push(name);
         match step.inference {
             Inference::Axiom => {
-                let symbols = self.vocabulary(std::slice::from_ref(step)).symbols;
-                let theory = |&symbol: &Symbol| match signature.meaning(symbol) {
-                    Meaning::Free => None,
-                    Meaning::DistinctObject => Some("distinct_objects"),
-                    Meaning::Numeral | Meaning::Operator(_) => Some("arithmetic"),
-                    Meaning::Read | Meaning::Store { .. } => Some("arrays"),
-                    _ => Some("datatypes"),
-                };
-                let theory = symbols.iter().find_map(theory).unwrap_or("datatypes");
+                let theory = theory(&step.statement, signature);
                 write!(self.out, ", introduced({rule},[{theory}],[])")?;
             }
             Inference::Arithmetic(ref weights) => {
@@ -249,8 +275,13 @@ impl<'a, 'o, 'f> Printer<'a, 'o, 'f> {
             witness.for_each_symbol(&mut |head| heads.push(&*signature[head].name));
         }
         write!(self.out, ",new_symbols(skolem,[{}])", heads.join(","))?;
+        let mut signature = Cow::Borrowed(signature);
+        // An annotation has its own syntax, which is first-order.
+        if signature.is_curried {
+            signature.to_mut().is_curried = false;
+        }
         witnesses.iter().try_for_each(|(variable, witness)| {
-            write!(self.out, ",skolemize({variable},{})", witness.display(signature))
+            write!(self.out, ",skolemize({variable},{})", witness.display(&signature))
         })
     }
 
@@ -260,7 +291,12 @@ impl<'a, 'o, 'f> Printer<'a, 'o, 'f> {
         for (variable, value) in substitution {
             let name = self.variable_name(parent, *variable);
             if !matches!(value, Term::Variable(own) if own.to_string() == name) {
-                write!(self.out, "{opening}bind({name},$fot({}))", value.display(self.signature))?;
+                let kind = if self.signature.is_curried { "$thf" } else { "$fot" };
+                write!(
+                    self.out,
+                    "{opening}bind({name},{kind}({}))",
+                    value.display(self.signature)
+                )?;
                 opening = ",";
             }
         }

@@ -13,6 +13,7 @@ const CONTEXT: usize = 60;
 pub struct InputError {
     status: Status,
     message: String,
+    pub(super) is_beyond_first_order: bool,
 }
 
 impl InputError {
@@ -25,9 +26,14 @@ impl InputError {
         Self { message: format!("{}\n{hint}", self.message), ..self }
     }
 
+    pub(super) fn beyond_first_order(self) -> Self {
+        Self { is_beyond_first_order: true, ..self }
+    }
+
     /// A fault of a file as a whole.
     pub(in crate::syntax) fn in_file(name: &str, cause: impl Display) -> Self {
-        Self { status: Status::InputError, message: format!("{}: {cause}", printable(name)) }
+        let message = format!("{}: {cause}", printable(name));
+        Self { status: Status::InputError, message, is_beyond_first_order: false }
     }
 
     /// A fault at a byte offset of `text`.
@@ -51,7 +57,7 @@ impl InputError {
         let (name, cause, right) = (printable(name), printable(cause), printable(&abridged(right)));
         let indent = " ".repeat(left.chars().count());
         let message = format!("{name}:{line}:{column}: {cause}\n  {left}{right}\n  {indent}^");
-        Self { status, message }
+        Self { status, message, is_beyond_first_order: false }
     }
 }
 
@@ -64,6 +70,6 @@ pub fn abridged(text: &str) -> String {
 }
 
 /// Keeps users' text from steering a terminal, and tabs from moving the caret.
-fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
 }

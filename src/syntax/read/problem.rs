@@ -8,18 +8,26 @@ use std::sync::Arc;
 
 use fnv::FnvHashMap;
 
-use super::lower::lower;
-use super::statement::{Statement, Statements};
-use super::symbols::Symbols;
+use super::first_order::FirstOrder;
+use super::higher::HigherOrder;
+use super::parser::Parser;
+use super::statement::{Annotated, Statement};
 use super::text::{Text, canonical};
-use super::{InputError, MAX_BYTES, MAX_INCLUDES, MAX_NESTING, types};
+use super::{InputError, MAX_BYTES, MAX_INCLUDES, MAX_NESTING};
+use crate::logic::Problem;
 use crate::logic::Status;
-use crate::logic::stack::with_room;
-use crate::logic::{InputFormula, Meaning, Problem, Signature, Wording};
+use crate::logic::stack::{descend, with_room};
 
 /// Is told of each include before it is parsed: how many others it lies within, the name that the
 /// directive gives, and the file's contents.
 pub type OnInclude<'a> = &'a mut dyn FnMut(usize, &str, &[u8]);
+
+/// What makes a problem of the statements.
+pub trait Builder: Default {
+    fn declare(&mut self, text: &Text, declaration: &Annotated) -> Result<(), InputError>;
+    fn add(&mut self, text: &Text, file: &Arc<str>, formula: &Annotated) -> Result<(), InputError>;
+    fn finish(self) -> Problem;
+}
 
 /// Reads a TPTP problem. Includes are sought beside the including file, then in `include_dirs`.
 pub fn read_file(path: &Path, include_dirs: &[PathBuf]) -> Result<Problem, InputError> {
@@ -60,25 +68,24 @@ fn read(
     include_dirs: &[PathBuf],
     on_include: OnInclude,
 ) -> Result<Problem, InputError> {
-    with_room(|| {
-        let mut reader = Reader {
-            include_dirs,
-            on_include,
-            symbols: Symbols::new(Signature::default()),
-            formulas: Vec::new(),
-            open_files: Vec::new(),
-            selections: Vec::new(),
-            bytes_read: 0,
-            includes_followed: 0,
-            has_unknown_subrole: false,
-        };
-        reader.file(name, directory, bytes).map_err(|error| hint_at_smtlib(error, bytes))?;
-        let Reader { mut symbols, formulas, has_unknown_subrole, .. } = reader;
-        let is_approximate = has_unknown_subrole || has_unstated_meaning(&symbols);
-        symbols.signature.complete();
-        let signature = symbols.signature;
-        Ok(Problem { signature, formulas, is_approximate, has_unknown_subrole, ..<_>::default() })
-    })
+    // Most problems are first-order, and the rest soon show that they are not.
+    let mut reported = 0;
+    let mut counted = |depth, name: &str, bytes: &[u8]| {
+        reported += 1;
+        on_include(depth, name, bytes);
+    };
+    with_room(|| Reader::<FirstOrder>::new(include_dirs, &mut counted).read(name, directory, bytes))
+        .or_else(|error| {
+            let mut unreported = |depth, name: &str, bytes: &[u8]| match reported {
+                0 => on_include(depth, name, bytes),
+                _ => reported -= 1,
+            };
+            let reader = Reader::<HigherOrder>::new(include_dirs, &mut unreported);
+            match error.is_beyond_first_order {
+                true => with_room(|| reader.read(name, directory, bytes)),
+                false => Err(hint_at_smtlib(error, bytes)),
+            }
+        })
 }
 
 fn hint_at_smtlib(error: InputError, bytes: &[u8]) -> InputError {
@@ -91,49 +98,45 @@ fn hint_at_smtlib(error: InputError, bytes: &[u8]) -> InputError {
     }
 }
 
-/// Numerals differ, unless they spell one number, and a system's symbols mean what it likes.
-fn has_unstated_meaning(symbols: &Symbols) -> bool {
-    let signature = &symbols.signature;
-    let numerals = signature.symbols().filter(|&symbol| signature[symbol].is_numeral()).count();
-    let objects = signature.symbols_meaning(Meaning::DistinctObject).count();
-    numerals > 0 && numerals + objects > 1
-        || signature.symbols().any(|symbol| signature[symbol].name.starts_with("$$"))
-        || symbols.has_two_spellings()
-}
-
-struct Reader<'a> {
+struct Reader<'a, B> {
     include_dirs: &'a [PathBuf],
     on_include: OnInclude<'a>,
-    symbols: Symbols,
-    formulas: Vec<InputFormula>,
+    builder: B,
     /// The canonical paths of the includes being read, outermost first.
     open_files: Vec<PathBuf>,
     /// For each of those that has a selection: how many statements each listed name has matched.
     selections: Vec<FnvHashMap<String, usize>>,
     bytes_read: usize,
     includes_followed: usize,
-    has_unknown_subrole: bool,
 }
 
-impl Reader<'_> {
-    fn file(&mut self, name: &str, directory: &Path, bytes: &[u8]) -> Result<(), InputError> {
-        self.bytes_read += bytes.len();
-        let text = Text::new(name, bytes, MAX_NESTING)?;
-        // An export that failed is likelier than a question about no formulas.
-        if self.open_files.is_empty() && text.is_blank() {
-            return Err(InputError::in_file(name, "the problem is empty"));
+impl<'a, B: Builder> Reader<'a, B> {
+    fn new(include_dirs: &'a [PathBuf], on_include: OnInclude<'a>) -> Self {
+        let (builder, open_files, selections, bytes_read, includes_followed) = Default::default();
+        Self {
+            include_dirs,
+            on_include,
+            builder,
+            open_files,
+            selections,
+            bytes_read,
+            includes_followed,
         }
-        text.with_room(|| self.statements(&text, &Arc::from(name), directory))
     }
 
-    fn statements(
-        &mut self,
-        text: &Text,
-        path: &Arc<str>,
-        directory: &Path,
-    ) -> Result<(), InputError> {
-        let mut statements = Statements::new(text);
-        while let Some(statement) = statements.read()? {
+    fn read(mut self, name: &str, directory: &Path, bytes: &[u8]) -> Result<Problem, InputError> {
+        self.file(name, directory, bytes).map(|()| self.builder.finish())
+    }
+
+    fn file(&mut self, name: &str, directory: &Path, bytes: &[u8]) -> Result<(), InputError> {
+        self.bytes_read += bytes.len();
+        let (text, path) = (&Text::new(name, bytes), Arc::from(name));
+        // An export that failed is likelier than a question about no formulas.
+        if self.open_files.is_empty() && text.all().trim_ascii_start().is_empty() {
+            return Err(InputError::in_file(name, "the problem is empty"));
+        }
+        let mut parser = Parser::new(text, MAX_NESTING);
+        while let Some(statement) = parser.statement()? {
             match statement {
                 Statement::Include { file, selection: None } => {
                     self.include(text, directory, file)?;
@@ -141,25 +144,11 @@ impl Reader<'_> {
                 Statement::Include { file, selection: Some(names) } => {
                     self.include_selection(text, directory, file, &names)?;
                 }
-                Statement::Declaration { name, subrole, typing } if self.select(name) => {
-                    let declared = types::declare(text, &typing, &mut self.symbols)?;
-                    if let Some(subrole) = subrole {
-                        let is_known = declared.interpret(subrole, &mut self.symbols.signature);
-                        self.has_unknown_subrole |= !is_known;
-                    }
+                Statement::Declaration(it) if self.select(it.name) => {
+                    self.builder.declare(text, &it)?
                 }
-                Statement::Formula(annotated) if self.select(annotated.name) => {
-                    let role = annotated.role(text)?;
-                    let (formula, variables) = lower(text, &annotated, &mut self.symbols)?;
-                    let wording = Wording {
-                        file: path.clone(),
-                        language: annotated.language,
-                        text: annotated.text.into(),
-                        variables: Vec::from_iter(variables.iter().map(|it| it.0)).join(" ").into(),
-                    };
-                    let name = annotated.name.into();
-                    self.formulas.push(InputFormula { name, role, formula, wording });
-                    self.has_unknown_subrole |= annotated.subrole.is_some();
+                Statement::Formula(it) if self.select(it.name) => {
+                    self.builder.add(text, &path, &it)?
                 }
                 _ => {}
             }
@@ -216,7 +205,7 @@ impl Reader<'_> {
         let bytes = load(&path, MAX_BYTES - self.bytes_read).map_err(unreadable)?;
         (self.on_include)(self.open_files.len(), &name, &bytes);
         self.open_files.push(identity);
-        self.file(&path.to_string_lossy(), path.parent().unwrap_or(directory), &bytes)?;
+        descend(|| self.file(&path.to_string_lossy(), path.parent().unwrap_or(directory), &bytes))?;
         self.open_files.pop();
         Ok(())
     }

@@ -1,19 +1,19 @@
 //! Reads the formulas of a saved derivation or model.
 
-use tptp::{fof, top};
-
 use super::lower::lower;
+use super::parser::Parser;
 use super::problem::check_size;
-use super::statement::{Statement, Statements};
+use super::statement::{Annotated, Statement};
 use super::symbols::Symbols;
 use super::text::{Text, canonical};
-use super::tree::{numeral, word};
+use super::tree::{Kind, Node};
 use super::{InputError, MAX_NESTING, types};
 use crate::logic::Status;
+use crate::logic::stack::{descend, with_room};
 use crate::logic::{Formula, Role, Signature, Variable};
 
 /// A proof brackets every subformula and instantiates terms, so it is deeper than its problem.
-const MAX_PROOF_NESTING: usize = 3 * MAX_NESTING;
+pub const MAX_PROOF_NESTING: usize = 3 * MAX_NESTING;
 
 /// One annotated formula of a derivation.
 #[derive(Clone, Debug)]
@@ -32,7 +32,7 @@ pub struct ProofLine {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum GeneralTerm {
     /// A [`canonical`] word, a number or a distinct object, with any arguments. `a:b` has the head
-    /// `:`, and `$fot(t)` the head `$fot`. Embedded formulas keep only their head, such as `$fof`.
+    /// `:`, and `$fot(t)` the head `$fot`, as has `$thf(t)`. Only terms survive within those.
     Application(String, Vec<GeneralTerm>),
     Variable(String),
     List(Vec<GeneralTerm>),
@@ -46,36 +46,22 @@ pub fn read_proof(
     signature: &mut Signature,
 ) -> Result<Vec<ProofLine>, InputError> {
     check_size(name, bytes)?;
-    let text = Text::new(name, bytes, MAX_PROOF_NESTING)?;
-    text.with_room(|| {
-        let mut symbols = Symbols::new(signature.clone());
-        let mut lines = Vec::new();
-        let mut statements = Statements::new(&text);
-        while let Some(statement) = statements.read()? {
+    let text = Text::new(name, bytes);
+    with_room(|| {
+        let (mut symbols, mut lines) = (Symbols::new(signature.clone()), Vec::new());
+        let mut parser = Parser::new(&text, MAX_PROOF_NESTING);
+        while let Some(statement) = parser.statement()? {
             match statement {
-                Statement::Include { file, .. } => {
-                    return Err(text.error(Status::InputError, file, "a proof has no includes"));
+                Statement::Include { file, .. } => return Err(no_includes(&text, file)),
+                Statement::Declaration(line) | Statement::Formula(line)
+                    if line.language == "thf" =>
+                {
+                    return Err(text.beyond_first_order(line.keyword));
                 }
-                Statement::Declaration { typing, .. } => {
-                    types::declare(&text, &typing, &mut symbols)?;
+                Statement::Declaration(line) => {
+                    _ = types::declare(&text, &line.body, &mut symbols)?
                 }
-                Statement::Formula(line) => {
-                    let role = match line.role {
-                        "interpretation" => Role::Interpretation,
-                        _ => line.role(&text)?,
-                    };
-                    let (formula, names) = lower(&text, &line, &mut symbols)?;
-                    lines.push(ProofLine {
-                        name: line.name.into(),
-                        role,
-                        formula,
-                        variables: names
-                            .iter()
-                            .map(|&(name, bound)| (name.into(), bound))
-                            .collect(),
-                        source: line.source.map(|source| general_term(&text, &source)),
-                    });
-                }
+                Statement::Formula(line) => lines.push(ProofLine::new(&text, &line, &mut symbols)?),
             }
         }
         *signature = symbols.signature;
@@ -83,66 +69,40 @@ pub fn read_proof(
     })
 }
 
-fn general_term(text: &Text, term: &top::GeneralTerm) -> GeneralTerm {
-    match term {
-        top::GeneralTerm::Data(data) => general_data(text, data),
-        top::GeneralTerm::Colon(left, right) => {
-            let sides = vec![general_data(text, left), general_term(text, right)];
-            GeneralTerm::Application(":".into(), sides)
-        }
-        top::GeneralTerm::List(list) => {
-            let items = list.0.iter().flat_map(|items| &items.0);
-            GeneralTerm::List(items.map(|item| general_term(text, item)).collect())
-        }
+pub fn no_includes(text: &Text, file: &str) -> InputError {
+    text.error(Status::InputError, file, "a proof has no includes")
+}
+
+impl ProofLine {
+    pub(super) fn new<'a>(
+        text: &'a Text,
+        line: &Annotated<'a>,
+        symbols: &mut Symbols,
+    ) -> Result<Self, InputError> {
+        let role = match line.role {
+            "interpretation" => Role::Interpretation,
+            _ => line.role(text)?,
+        };
+        let (formula, names) = lower(text, line, symbols)?;
+        let variables = names.iter().map(|&(name, bound)| (name.into(), bound)).collect();
+        let source = line.source.as_ref().map(GeneralTerm::new);
+        Ok(Self { name: line.name.into(), role, formula, variables, source })
     }
 }
 
-fn general_data(text: &Text, data: &top::GeneralData) -> GeneralTerm {
-    match data {
-        top::GeneralData::Atomic(atom) => application(text, word(atom), Vec::new()),
-        top::GeneralData::Function(function) => {
-            let arguments = function.terms.0.iter().map(|argument| general_term(text, argument));
-            application(text, word(&function.word), arguments.collect())
-        }
-        top::GeneralData::Variable(variable) => GeneralTerm::Variable(variable.0.0.into()),
-        top::GeneralData::Number(number) => application(text, numeral(number), Vec::new()),
-        top::GeneralData::DistinctObject(object) => application(text, object.0, Vec::new()),
-        top::GeneralData::Formula(data) => {
-            let (head, arguments) = match &**data {
-                top::FormulaData::Fot(term) => ("$fot", vec![embedded_term(text, term)]),
-                top::FormulaData::Fof(_) => ("$fof", Vec::new()),
-                top::FormulaData::Cnf(_) => ("$cnf", Vec::new()),
-                top::FormulaData::Tfx(_) => ("$tff", Vec::new()),
-            };
-            GeneralTerm::Application(head.into(), arguments)
+impl GeneralTerm {
+    pub(super) fn new(node: &Node) -> Self {
+        let all = |nodes: &[Node]| descend(|| nodes.iter().map(Self::new).collect());
+        let node = node.unbracketed();
+        match (node.kind, node.token) {
+            (Kind::Variable, name) => Self::Variable(name.into()),
+            (Kind::List, _) => Self::List(all(&node.operands)),
+            (Kind::Word, "$thf") => Self::Application("$fot".into(), all(&node.operands)),
+            (Kind::Infix, "@") => Self::Application(
+                canonical(node.operands[0].token).into(),
+                all(&node.operands[1..]),
+            ),
+            (_, head) => Self::Application(canonical(head).into(), all(&node.operands)),
         }
     }
-}
-
-fn embedded_term(text: &Text, term: &fof::Term) -> GeneralTerm {
-    use fof::{DefinedPlainTerm, DefinedTerm, FunctionTerm, PlainTerm, SystemTerm};
-    use tptp::common::DefinedTerm::{Distinct, Number};
-
-    let function = match term {
-        fof::Term::Variable(variable) => return GeneralTerm::Variable(variable.0.0.into()),
-        fof::Term::Function(function) => &**function,
-    };
-    let (head, arguments) = match function {
-        FunctionTerm::Plain(PlainTerm::Constant(head)) => (word(&head.0.0), None),
-        FunctionTerm::Plain(PlainTerm::Function(head, rest)) => (word(&head.0), Some(rest)),
-        FunctionTerm::System(SystemTerm::Constant(head)) => (head.0.0.0.0.0, None),
-        FunctionTerm::System(SystemTerm::Function(head, rest)) => (head.0.0.0.0, Some(rest)),
-        FunctionTerm::Defined(DefinedTerm::Defined(Number(number))) => (numeral(number), None),
-        FunctionTerm::Defined(DefinedTerm::Defined(Distinct(object))) => (object.0, None),
-        FunctionTerm::Defined(DefinedTerm::Atomic(atomic)) => match &atomic.0 {
-            DefinedPlainTerm::Constant(head) => (head.0.0.0.0.0, None),
-            DefinedPlainTerm::Function(head, rest) => (head.0.0.0.0, Some(rest)),
-        },
-    };
-    let arguments = arguments.iter().flat_map(|arguments| &arguments.0);
-    application(text, head, arguments.map(|argument| embedded_term(text, argument)).collect())
-}
-
-fn application(text: &Text, head: &str, arguments: Vec<GeneralTerm>) -> GeneralTerm {
-    GeneralTerm::Application(canonical(text.token(head)).into(), arguments)
 }

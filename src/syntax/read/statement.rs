@@ -1,35 +1,33 @@
 //! Splits a file into statements.
-//!
-//! The `tptp` crate parses every part of a statement. The frame around the parts is read here,
-//! since the crate's lacks `tcf`, subroles and `*`, and stops silently at a cut-off file.
-
-use tptp::common::{AtomicWord, LowerWord, Name};
-use tptp::tfx::{AtomTyping, LogicFormula};
-use tptp::top::{Annotations, GeneralData, GeneralTerm, NameList};
 
 use super::InputError;
 use super::error::abridged;
-use super::stop::{Furthest, Stop};
+use super::parser::{Dialect, Parsed, Parser};
 use super::text::{Text, canonical};
-use super::tree::word;
+use super::tokens::Class;
+use super::tree::{Kind, Node};
 use crate::logic::Role;
 use crate::logic::Status;
 
 const PREMISE_ROLES: [&str; 8] =
     ["axiom", "hypothesis", "definition", "assumption", "lemma", "theorem", "corollary", "plain"];
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Dialect {
-    Cnf,
-    Fof,
-    /// `tff` or `tcf`.
-    Typed,
-}
+const LANGUAGES: [(&str, Dialect); 5] = [
+    ("cnf", Dialect::Cnf),
+    ("fof", Dialect::Fof),
+    ("tff", Dialect::Tff),
+    ("tcf", Dialect::Tff),
+    ("thf", Dialect::Thf),
+];
 
 /// Strings are tokens of the text.
 pub enum Statement<'a> {
-    Include { file: &'a str, selection: Option<Vec<&'a str>> },
-    Declaration { name: &'a str, subrole: Option<&'a str>, typing: AtomTyping<'a> },
+    Include {
+        file: &'a str,
+        selection: Option<Vec<&'a str>>,
+    },
+    /// Its body is the name, with the type as its operand.
+    Declaration(Annotated<'a>),
     Formula(Annotated<'a>),
 }
 
@@ -37,19 +35,17 @@ pub struct Annotated<'a> {
     pub dialect: Dialect,
     /// The keyword.
     pub language: &'static str,
+    /// The same, as a token.
+    pub keyword: &'a str,
     pub name: &'a str,
     pub role: &'a str,
+    /// Empty unless it is a single word.
     pub subrole: Option<&'a str>,
-    pub body: Body<'a>,
-    /// That of the body, with any comments.
+    pub body: Node<'a>,
+    /// That of the body, with any comments within it.
     pub text: &'a str,
-    pub source: Option<GeneralTerm<'a>>,
-}
-
-pub enum Body<'a> {
-    Formula(LogicFormula<'a>),
-    /// If all of the first hold, then one of the second does.
-    Sequent([Vec<LogicFormula<'a>>; 2]),
+    pub source: Option<Node<'a>>,
+    pub useful_info: Vec<Node<'a>>,
 }
 
 impl Annotated<'_> {
@@ -73,187 +69,100 @@ impl Annotated<'_> {
     }
 }
 
-pub struct Statements<'a> {
-    text: &'a Text<'a>,
-    /// Masked text, which ends in a NUL.
-    unread: &'a [u8],
-    /// The masked text from the start of the current statement.
-    statement: &'a [u8],
-}
-
-impl<'a> Statements<'a> {
-    pub fn new(text: &'a Text<'a>) -> Self {
-        Self { text, unread: text.masked(), statement: text.masked() }
-    }
-
-    pub fn read(&mut self) -> Result<Option<Statement<'a>>, InputError> {
-        self.statement = self.unread.trim_ascii_start();
-        if self.statement.len() == 1 {
-            return Ok(None);
-        }
-        Furthest::reset();
-        let keyword = self.parse::<LowerWord>().ok().map(|keyword| self.text.token(keyword.0));
-        let statement = match keyword {
-            Some("cnf") => self.annotated("cnf", Dialect::Cnf)?,
-            Some("fof") => self.annotated("fof", Dialect::Fof)?,
-            Some("tff") => self.annotated("tff", Dialect::Typed)?,
-            Some("tcf") => self.annotated("tcf", Dialect::Typed)?,
-            Some("include") => self.include()?,
-            Some(thf @ "thf") => {
-                return Err(self.text.unsupported(thf, "higher-order logic (THF)"));
+impl<'a> Parser<'a> {
+    /// `None` at the end of the text.
+    pub fn statement(&mut self) -> Parsed<Option<Statement<'a>>> {
+        let keyword = self.next.text;
+        let statement = match LANGUAGES.iter().find(|it| it.0 == keyword) {
+            _ if self.next.class == Class::End => return Ok(None),
+            Some(&(language, dialect)) => self.annotated(language, dialect)?,
+            None if keyword == "include" => self.include()?,
+            None if keyword == "tpi" => {
+                return Err(self.text.unsupported(keyword, "a process command (TPI)"));
             }
-            Some(tpi @ "tpi") => return Err(self.text.unsupported(tpi, "a process command (TPI)")),
-            _ => {
-                return Err(self.stop(self.statement).expected("`fof`, `cnf`, `tff` or `include`"));
-            }
+            None => return Err(self.expected("`fof`, `cnf`, `tff`, `thf` or `include`")),
         };
-        self.expect(b')')?;
-        if !self.accept(b'.') {
-            let end = self.text.unmasked(self.unread);
-            return Err(self.text.error(
-                Status::SyntaxError,
-                end,
-                "expected `.` after a statement",
-            ));
+        self.close(")")?;
+        if !self.accept(".") {
+            let cause = "expected `.` after a statement";
+            return Err(self.text.error(Status::SyntaxError, self.after_previous(), cause));
         }
         Ok(Some(statement))
     }
 
-    fn annotated(
-        &mut self,
-        language: &'static str,
-        dialect: Dialect,
-    ) -> Result<Statement<'a>, InputError> {
-        self.expect(b'(')?;
-        let name = self.parse().map(|name| self.name(&name))?;
-        self.expect(b',')?;
-        let role = self.text.token(self.parse::<LowerWord>()?.0);
-        let subrole = self.accept(b'-').then(|| self.subrole()).transpose()?;
-        self.expect(b',')?;
+    fn annotated(&mut self, language: &'static str, dialect: Dialect) -> Parsed<Statement<'a>> {
+        let keyword = self.take();
+        self.dialect = dialect;
+        self.expect("(")?;
+        let name = self.name()?;
+        self.expect(",")?;
+        if !self.next.text.starts_with(|first: char| first.is_ascii_lowercase()) {
+            return Err(self.unexpected());
+        }
+        let role = self.take();
+        let subrole = self.subrole()?;
+        self.expect(",")?;
         if role == "logic" {
-            return Err(self.text.unsupported(role, "a non-classical logic (NXF)"));
+            return Err(self.text.unsupported(role, "a non-classical logic"));
         }
-        if role == "type" && dialect == Dialect::Typed {
-            let typing = self.body(dialect)?;
-            self.parse::<Annotations>()?;
-            return Ok(Statement::Declaration { name, subrole, typing });
-        }
-        let first = self.unread.iter().find(|byte| **byte != b'(' && !byte.is_ascii_whitespace());
-        let start = self.text.unmasked(self.unread);
-        let body = match (dialect, first) {
-            (Dialect::Fof, Some(b'[')) => self.sequent()?,
-            _ => Body::Formula(self.body(dialect)?),
+        let (first, is_declaration) = (self.next.text, role == "type" && dialect.is_typed());
+        let body = if is_declaration { self.typing()? } else { self.formula()? };
+        let text = self.since(first);
+        let source = self.accept(",").then(|| self.general_term()).transpose()?;
+        let useful_info = match self.accept(",") {
+            true if self.next.text != "[" => return Err(self.unexpected()),
+            true => self.general_term()?.operands,
+            false => Vec::new(),
         };
-        let text = &start[..start.len() - self.text.unmasked(self.unread).len()];
-        let source = self.parse::<Annotations>()?.0.map(|annotations| annotations.0.0);
-        Ok(Statement::Formula(Annotated {
+        let kind = if is_declaration { Statement::Declaration } else { Statement::Formula };
+        Ok(kind(Annotated {
             dialect,
             language,
+            keyword,
             name,
             role,
             subrole,
             body,
             text,
             source,
+            useful_info,
         }))
     }
 
-    /// Empty unless it is a single word.
-    fn subrole(&mut self) -> Result<&'a str, InputError> {
-        Ok(match self.parse()? {
-            GeneralTerm::Data(GeneralData::Atomic(name)) => canonical(self.text.token(word(&name))),
-            _ => "",
-        })
-    }
-
-    fn sequent(&mut self) -> Result<Body<'a>, InputError> {
-        let brackets = std::iter::from_fn(|| self.accept(b'(').then_some(())).count();
-        let conditions = self.tuple()?;
-        let arrow = self.unread.trim_ascii_start();
-        self.unread =
-            arrow.strip_prefix(b"-->").ok_or_else(|| self.stop(arrow).expected("`-->`"))?;
-        let conclusions = self.tuple()?;
-        (0..brackets).try_for_each(|_| self.expect(b')'))?;
-        Ok(Body::Sequent([conditions, conclusions]))
-    }
-
-    fn tuple(&mut self) -> Result<Vec<LogicFormula<'a>>, InputError> {
-        let mut formulas = Vec::new();
-        self.expect(b'[')?;
-        while !self.accept(b']') {
-            if !formulas.is_empty() {
-                self.expect(b',')?;
-            }
-            formulas.push(self.parse()?);
+    fn subrole(&mut self) -> Parsed<Option<&'a str>> {
+        // The minus sign of a number is part of its token.
+        let is_number = self.next.class == Class::Number && self.next.text.starts_with('-');
+        if !is_number && !self.accept("-") {
+            return Ok(None);
         }
-        Ok(formulas)
+        let Node { kind, token, operands } = self.general_term()?;
+        Ok(Some(if kind == Kind::Word && operands.is_empty() { canonical(token) } else { "" }))
     }
 
-    fn include(&mut self) -> Result<Statement<'a>, InputError> {
-        self.expect(b'(')?;
-        let file = self.text.token(word(&self.parse::<AtomicWord>()?));
-        let mut selection = None;
-        if self.accept(b',') {
-            if !self.accept(b'*') {
-                self.expect(b'[')?;
-                let names = self.parse::<NameList>()?.0;
-                selection = Some(names.iter().map(|name| self.name(name)).collect());
-                self.expect(b']')?;
+    fn include(&mut self) -> Parsed<Statement<'a>> {
+        self.take();
+        self.expect("(")?;
+        if self.next.class != Class::Word {
+            return Err(self.unexpected());
+        }
+        let (file, mut selection) = (self.name()?, None);
+        if self.accept(",") {
+            if !self.accept("*") {
+                self.expect("[")?;
+                selection = Some(self.separated("]", Self::name)?);
             }
-            if self.accept(b',') {
-                let space = self.parse().map(|name| self.name(&name))?;
-                return Err(self.text.unsupported(space, "an include into a name space"));
+            if self.accept(",") {
+                return Err(self.text.unsupported(self.name()?, "an include into a name space"));
             }
         }
         Ok(Statement::Include { file, selection })
     }
 
-    /// A formula or a typing, which must reach to the end of its field.
-    fn body<T: tptp::Parse<'a, Furthest>>(&mut self, dialect: Dialect) -> Result<T, InputError> {
-        if let Ok((unread, body)) = T::parse(self.unread.trim_ascii_start()) {
-            self.unread = unread;
-            if let [b',' | b')', ..] = unread.trim_ascii_start() {
-                return Ok(body);
-            }
+    fn name(&mut self) -> Parsed<&'a str> {
+        match self.next.class {
+            Class::Word if !self.next.text.starts_with('$') => Ok(self.take()),
+            Class::Number if !self.next.text.contains(['/', '.', 'e', 'E']) => Ok(self.take()),
+            _ => Err(self.unexpected()),
         }
-        let stop = self.stop(Furthest::within(self.unread));
-        let extension = if dialect == Dialect::Typed { stop.extension() } else { None };
-        Err(extension.unwrap_or_else(|| stop.unexpected()))
-    }
-
-    fn name(&self, name: &Name<'a>) -> &'a str {
-        self.text.token(match name {
-            Name::AtomicWord(name) => word(name),
-            Name::Integer(name) => name.0,
-        })
-    }
-
-    fn parse<T: tptp::Parse<'a, Furthest>>(&mut self) -> Result<T, InputError> {
-        let parsed;
-        (self.unread, parsed) = T::parse(self.unread.trim_ascii_start())
-            .map_err(|_| self.stop(Furthest::within(self.unread)).unexpected())?;
-        Ok(parsed)
-    }
-
-    fn accept(&mut self, sign: u8) -> bool {
-        let rest = self.unread.trim_ascii_start().strip_prefix(&[sign]);
-        self.unread = rest.unwrap_or(self.unread);
-        rest.is_some()
-    }
-
-    fn expect(&mut self, sign: u8) -> Result<(), InputError> {
-        if self.accept(sign) {
-            return Ok(());
-        }
-        let (here, furthest) = (self.unread.trim_ascii_start(), Furthest::within(self.unread));
-        Err(if furthest.len() < here.len() {
-            self.stop(furthest).unexpected()
-        } else {
-            self.stop(here).expected(&format!("`{}`", char::from(sign)))
-        })
-    }
-
-    fn stop(&self, unread: &'a [u8]) -> Stop<'a> {
-        Stop::new(self.text, self.statement, unread)
     }
 }

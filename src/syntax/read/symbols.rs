@@ -39,6 +39,11 @@ impl Symbols {
         *self.sorts.entry(name.into()).or_insert_with(|| self.signature.add_sort(name.into()))
     }
 
+    /// Lets another spelling stand for a sort.
+    pub fn alias(&mut self, name: &str, sort: Sort) {
+        self.sorts.insert(name.into(), sort);
+    }
+
     pub fn find(&self, name: &str, arity: usize, is_predicate: bool) -> Option<Symbol> {
         self.named(name).find(|&symbol| {
             let Declaration { arguments, result, .. } = &self.signature[symbol];
@@ -49,6 +54,14 @@ impl Symbols {
     /// The first symbol of this name whose type was stated.
     pub fn find_declared(&self, name: &str) -> Option<Symbol> {
         self.named(name).filter(|symbol| self.declared.contains(symbol)).min()
+    }
+
+    /// Whether it is a plain symbol whose type was only assumed.
+    pub fn is_undeclared(&self, symbol: Symbol) -> bool {
+        let Declaration { meaning, arguments, result, .. } = &self.signature[symbol];
+        *meaning == Meaning::Free
+            && !self.declared.contains(&symbol)
+            && arguments.iter().chain(result).all(|&it| it == Sort::INDIVIDUAL)
     }
 
     /// In no particular order.

@@ -3,87 +3,49 @@
 use std::borrow::Cow;
 
 use super::InputError;
-use super::mask::{Fault, Mask};
-use crate::logic::Status;
-use crate::logic::stack::with_room_for;
-
-/// Stack for each level of nesting. The worst seen are 1.8 KB optimised and 15 KB unoptimised.
-const PARSER_FRAME_BYTES: usize = if cfg!(debug_assertions) { 20 << 10 } else { 4 << 10 };
-/// Levels' worth of stack for everything else.
-const SPARE_FRAMES: usize = 32;
+use crate::logic::{MAX_EXPONENT, Number, Status};
 
 pub struct Text<'a> {
     name: &'a str,
-    original: Cow<'a, str>,
-    mask: Mask,
+    decoded: Cow<'a, str>,
 }
 
 impl<'a> Text<'a> {
-    pub fn new(name: &'a str, bytes: &'a [u8], max_nesting: usize) -> Result<Self, InputError> {
-        let (original, ..) = encoding_rs::UTF_8.decode(bytes);
-        match Mask::new(&original, max_nesting) {
-            Ok(mask) => Ok(Self { name, original, mask }),
-            Err(Fault::Syntax(offset, cause)) => {
-                Err(InputError::at(Status::SyntaxError, name, &original, offset, cause))
-            }
-            Err(Fault::TooDeep(offset)) => {
-                let cause = format!("nesting is deeper than the limit of {max_nesting} levels");
-                Err(InputError::at(Status::InputError, name, &original, offset, &cause))
-            }
-        }
+    pub fn new(name: &'a str, bytes: &'a [u8]) -> Self {
+        Self { name, decoded: encoding_rs::UTF_8.decode(bytes).0 }
     }
 
-    /// Runs `work` on a stack that is deep enough to parse this text.
-    pub fn with_room<T>(&self, work: impl FnOnce() -> T) -> T {
-        with_room_for((self.mask.nesting + SPARE_FRAMES) * PARSER_FRAME_BYTES, work)
+    pub fn all(&self) -> &str {
+        &self.decoded
     }
 
-    pub fn is_blank(&self) -> bool {
-        self.original.trim_ascii_start().is_empty()
-    }
-
-    /// What the parser reads.
-    pub fn masked(&self) -> &[u8] {
-        &self.mask.bytes
-    }
-
-    /// The original text from where a slice of the masked text starts.
-    pub fn unmasked(&self, masked: &[u8]) -> &str {
-        &self.original[self.original.floor_char_boundary(self.masked_offset(masked))..]
-    }
-
-    /// The token of which the parser has kept `word`: it drops quotes and dollar signs.
-    pub fn token(&self, word: &str) -> &str {
-        let start = self.masked_offset(word.as_bytes());
-        let end = start + word.len();
-        match self.mask.bytes[..start] {
-            [.., b'\'' | b'"'] => &self.original[start - 1..end + 1],
-            [.., b'$', b'$'] => &self.original[start - 2..end],
-            [.., b'$'] => &self.original[start - 1..end],
-            _ => &self.original[start..end],
-        }
-    }
-
-    /// Whether the equation that starts with `token` has a negation that the parser did not see.
-    pub fn is_negated(&self, token: &str) -> bool {
-        self.mask.negated_equations.contains(&self.offset(token))
+    pub fn offset(&self, token: &str) -> usize {
+        token.as_ptr().addr() - self.decoded.as_ptr().addr()
     }
 
     pub fn error(&self, status: Status, token: &str, cause: impl AsRef<str>) -> InputError {
-        InputError::at(status, self.name, &self.original, self.offset(token), cause.as_ref())
+        InputError::at(status, self.name, &self.decoded, self.offset(token), cause.as_ref())
     }
 
-    /// Refuses valid TPTP that is outside FOF, CNF and TF0.
+    /// Refuses valid TPTP.
     pub fn unsupported(&self, token: &str, construct: impl AsRef<str>) -> InputError {
         self.error(Status::Inappropriate, token, format!("{} is not supported", construct.as_ref()))
     }
 
-    fn offset(&self, token: &str) -> usize {
-        token.as_ptr().addr() - self.original.as_ptr().addr()
+    /// Ends a reading as TF0. A problem is then read again, in higher-order logic.
+    pub fn beyond_first_order(&self, token: &str) -> InputError {
+        let cause = "this is not first-order, as it must be here";
+        self.error(Status::TypeError, token, cause).beyond_first_order()
     }
 
-    fn masked_offset(&self, masked: &[u8]) -> usize {
-        masked.as_ptr().addr() - self.mask.bytes.as_ptr().addr()
+    pub fn number(&self, literal: &str) -> Result<Number, InputError> {
+        let cause = || format!("the exponent is past the limit of {MAX_EXPONENT}");
+        Number::parse(literal).ok_or_else(|| self.error(Status::InputError, literal, cause()))
+    }
+
+    pub fn too_deep(&self, token: &str, limit: usize) -> InputError {
+        let cause = format!("nesting is deeper than the limit of {limit} levels");
+        self.error(Status::InputError, token, cause)
     }
 }
 

@@ -1,16 +1,11 @@
 //! TF0's types and declarations.
 
-use tptp::common::UntypedAtom;
-use tptp::tfx::{AtomTyping, AtomicType, NonAtomicType, TopLevelType, UnitaryType};
-
 use super::InputError;
 use super::symbols::Symbols;
 use super::text::{Text, canonical};
-use super::tree::word;
+use super::tree::{Kind, Node};
 use crate::logic::Status;
 use crate::logic::{Meaning, Numbers, Signature, Sort, SortKind, Symbol};
-
-const POLYMORPHISM: &str = "polymorphism (TF1)";
 
 #[derive(Clone, Copy)]
 pub enum Declared {
@@ -38,39 +33,19 @@ impl Declared {
 }
 
 /// Adds a sort or a symbol. A declaration may be repeated, but not changed.
-pub fn declare(
-    text: &Text,
-    typing: &AtomTyping,
-    symbols: &mut Symbols,
-) -> Result<Declared, InputError> {
-    let (atom, top_level) = match typing {
-        AtomTyping::Typing(atom, top_level) => (atom, top_level),
-        AtomTyping::Parenthesised(inner) => return declare(text, inner, symbols),
-    };
-    let token = text.token(match atom {
-        UntypedAtom::Constant(constant) => word(&constant.0.0),
-        UntypedAtom::System(constant) => constant.0.0.0.0.0,
-    });
-    let name = canonical(token);
-
+pub fn declare(text: &Text, typing: &Node, symbols: &mut Symbols) -> Result<Declared, InputError> {
+    let (token, name, ty) =
+        (typing.token, canonical(typing.token), typing.operands[0].unbracketed());
     let mut arguments = Vec::new();
-    let result = match top_level {
-        TopLevelType::Atomic(result) => &**result,
-        TopLevelType::NonAtomic(mapping) => {
-            let mut mapping = &**mapping;
-            while let NonAtomicType::Parenthesised(inner) = mapping {
-                mapping = inner;
-            }
-            let NonAtomicType::Mapping(mapping) = mapping else {
-                return Err(text.unsupported(token, POLYMORPHISM));
-            };
-            argument_sorts(text, &mapping.domain, symbols, &mut arguments)?;
-            &mapping.range
+    if let Some([domain, _]) = ty.infix(">") {
+        argument_sorts(text, domain, symbols, &mut arguments)?;
+    }
+    let result = ty.infix(">").map_or(ty, |it| &it[1]);
+    let result = match (result.token, &result.operands[..]) {
+        ("$tType", []) if arguments.is_empty() => {
+            return Ok(Declared::Sort(symbols.declare_sort(name)));
         }
-    };
-    let result = match head(text, result) {
-        "$tType" if arguments.is_empty() => return Ok(Declared::Sort(symbols.declare_sort(name))),
-        "$o" | "$oType" => None,
+        ("$o" | "$oType", []) => None,
         _ => Some(sort(text, result, symbols)?),
     };
     symbols.declare(name, arguments, result).map(Declared::Symbol).map_err(|symbol| {
@@ -81,49 +56,41 @@ pub fn declare(
 }
 
 /// The sort of a variable, an argument or a function's result.
-pub fn sort(text: &Text, atomic: &AtomicType, symbols: &mut Symbols) -> Result<Sort, InputError> {
-    let token = head(text, atomic);
-    if matches!(atomic, AtomicType::Variable(_) | AtomicType::Function(..)) {
-        return Err(text.unsupported(token, POLYMORPHISM));
-    }
-    match token {
+pub fn sort(text: &Text, ty: &Node, symbols: &mut Symbols) -> Result<Sort, InputError> {
+    let Node { kind, token, operands } = ty.unbracketed();
+    match *token {
+        _ if let Some(sort) =
+            symbols.sort(canonical(ty.token)).filter(|_| ty.spine().1.is_empty()) =>
+        {
+            Ok(sort)
+        }
+        _ if *kind != Kind::Word || !operands.is_empty() => Err(text.beyond_first_order(token)),
+        "$tType" | "$o" | "$oType" => Err(text.beyond_first_order(token)),
         "$iType" => Ok(Sort::INDIVIDUAL),
-        "$tType" => Err(text.unsupported(token, POLYMORPHISM)),
-        "$o" | "$oType" => Err(text.unsupported(token, "a Boolean variable or argument (TXF)")),
-        _ if let Some(numbers) = Numbers::ALL.into_iter().find(|it| it.name() == token) => {
+        _ if let Some(numbers) = Numbers::ALL.into_iter().find(|it| it.name() == *token) => {
             Ok(symbols.signature.number_sort(numbers))
         }
-        _ => symbols.sort(canonical(token)).ok_or_else(|| {
-            if token.starts_with('$') {
-                return text.unsupported(token, format!("the defined type `{token}`"));
-            }
+        _ => symbols.sort(canonical(token)).ok_or_else(|| undeclared(text, token)),
+    }
+}
+
+pub fn undeclared(text: &Text, token: &str) -> InputError {
+    match token.starts_with('$') {
+        true => text.unsupported(token, format!("the defined type `{token}`")),
+        false => {
             text.error(Status::TypeError, token, format!("the type `{token}` is not declared"))
-        }),
+        }
     }
 }
 
 fn argument_sorts(
     text: &Text,
-    domain: &UnitaryType,
+    domain: &Node,
     symbols: &mut Symbols,
     sorts: &mut Vec<Sort>,
 ) -> Result<(), InputError> {
-    match domain {
-        UnitaryType::Atomic(atomic) => sorts.push(sort(text, atomic, symbols)?),
-        UnitaryType::Product(factors) => {
-            for factor in &factors.0 {
-                argument_sorts(text, factor, symbols, sorts)?;
-            }
-        }
+    match domain.unbracketed().infix("*") {
+        Some(factors) => factors.iter().try_for_each(|it| argument_sorts(text, it, symbols, sorts)),
+        None => sort(text, domain, symbols).map(|it| sorts.push(it)),
     }
-    Ok(())
-}
-
-fn head<'a>(text: &'a Text, atomic: &AtomicType) -> &'a str {
-    text.token(match atomic {
-        AtomicType::Constant(constant) => word(&constant.0.0),
-        AtomicType::Defined(defined) => defined.0.0.0.0,
-        AtomicType::Variable(variable) => variable.0.0,
-        AtomicType::Function(functor, _) => word(&functor.0),
-    })
 }

@@ -3,9 +3,11 @@
 mod encoding;
 mod model;
 mod proof;
+mod translation;
 
 pub use encoding::{first_block, stated_encoding};
 pub use proof::SavedProof;
+pub use translation::{SavedTranslation, read as saved_translation};
 
 use super::read::{InputError, read_proof};
 use crate::logic::{Formula, Interpretation, Problem, Role};

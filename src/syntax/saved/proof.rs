@@ -10,7 +10,7 @@ use crate::logic::{
 use crate::syntax::labels;
 use crate::syntax::read::{GeneralTerm, ProofLine, canonical};
 
-const UNKNOWN_SOURCE: &str = "its source is missing, or is not one that lazycop writes";
+pub const UNKNOWN_SOURCE: &str = "its source is missing, or is not one that lazycop writes";
 
 pub struct SavedProof {
     /// It ends before the first line that is malformed.
@@ -37,7 +37,7 @@ pub fn read(
     SavedProof { derivation: Derivation { signature, steps }, names, fault }
 }
 
-type Parsed<T> = Result<T, &'static str>;
+pub type Parsed<T> = Result<T, &'static str>;
 
 /// The variables of one line, by name and sort. Its bindings may add more.
 type Scope<'a> = FnvHashMap<(&'a str, Sort), Variable>;
@@ -375,14 +375,14 @@ fn matcher(general: &Formula, instance: &Formula) -> Substitution {
     values.into_iter().map(|(variable, term)| (variable, term.clone())).collect()
 }
 
-fn application(term: &GeneralTerm) -> Option<(&str, &[GeneralTerm])> {
+pub fn application(term: &GeneralTerm) -> Option<(&str, &[GeneralTerm])> {
     match term {
         GeneralTerm::Application(head, arguments) => Some((head, arguments)),
         _ => None,
     }
 }
 
-fn word(term: &GeneralTerm) -> Parsed<&str> {
+pub fn word(term: &GeneralTerm) -> Parsed<&str> {
     match application(term) {
         Some((word, [])) => Ok(word),
         _ => Err(UNKNOWN_SOURCE),

@@ -10,12 +10,12 @@ from pathlib import Path
 
 import torch
 
-from . import loop
+from . import lessons, loop
 from .batch import Batch
-from .evaluate import evaluate
-from .examples import read_folder
+from .evaluate import evaluate, places
+from .examples import read_file, read_folder
 from .files import InputError
-from .network import LANES, TASKS, Network, read_networks, write_networks
+from .network import LANES, TASKS, Network, read_network, write_networks
 from .scheduling.compare import compare
 from .scheduling.export import export_predictor
 from .scheduling.traces import read_traces
@@ -23,9 +23,12 @@ from .shards import Shards
 from .train import RECIPES, Recipe, Run
 
 
-def _recipe(task: str, arguments: Namespace) -> Recipe:
-    given = {field.name: getattr(arguments, field.name) for field in fields(Recipe)[1:]}
-    recipe = replace(RECIPES[task], **{name: it for name, it in given.items() if it is not None})
+def _recipe(task: str, start: Network | None, arguments: Namespace) -> Recipe:
+    if start and (arguments.blocks or arguments.channels):
+        raise InputError("--blocks and --channels are those of the weights to start from")
+    given = {field.name: getattr(arguments, field.name) for field in fields(Recipe)[1:-1]}
+    recipe = RECIPES[task].for_fine_tuning(start) if start else RECIPES[task]
+    recipe = replace(recipe, **{name: it for name, it in given.items() if it is not None})
     if recipe.channels % LANES:
         raise InputError(f"the prover needs --channels to be a multiple of {LANES}")
     return recipe
@@ -34,12 +37,16 @@ def _recipe(task: str, arguments: Namespace) -> Recipe:
 def _loop(arguments: Namespace) -> None:
     problems = [str(path.absolute()) for path in arguments.problems]
     prover = [arguments.lazycop, "batch", *problems, *shlex.split(arguments.options)]
-    recipes = {task: _recipe(task, arguments) for task in TASKS}
     folder, rows = arguments.folder.absolute(), []
+    is_random = arguments.random_start or arguments.blocks or arguments.channels
+    starts = {} if is_random else loop.built_in_networks(arguments.lazycop, folder)
+    recipes = {task: _recipe(task, starts.get(task), arguments) for task in arguments.networks}
     if (arguments.shards is None) != (arguments.launcher is None):
         raise InputError("--shards and --launcher go together")
     shards = arguments.shards and Shards(arguments.shards, arguments.launcher)
-    rounds = loop.Loop(folder, prover, recipes, arguments.precision, arguments.device, shards)
+    rounds = loop.Loop(
+        folder, prover, recipes, starts, arguments.precision, arguments.device, shards
+    )
     for row in rounds.rounds(arguments.rounds):
         rows.append(row)
         loop.report(rows, folder)
@@ -48,25 +55,28 @@ def _loop(arguments: Namespace) -> None:
 
 
 def _train(arguments: Namespace) -> None:
-    recipe, checkpoint = _recipe(arguments.task, arguments), arguments.checkpoint
-    run = Run.resume(checkpoint, recipe, arguments.device)
-    examples = read_folder(arguments.examples / recipe.task, recipe.max_nodes)
-    run.train(examples, arguments.batches or recipe.cycle, arguments.precision, checkpoint)
+    start = arguments.start and read_network(arguments.start, arguments.task)
+    recipe, checkpoint = _recipe(arguments.task, start, arguments), arguments.checkpoint
+    run = Run.resume(checkpoint, recipe, start, arguments.device)
+    graphs = [it for folder in arguments.examples for it in recipe.read(folder)]
+    run.train(graphs, arguments.batches or recipe.cycle, arguments.precision, checkpoint)
 
 
 def _export(arguments: Namespace) -> None:
-    path, run = arguments.weights, Run.load(arguments.checkpoint)
-    if path.exists():
-        others = read_networks(path)
-    else:
-        others = dict.fromkeys(TASKS, Network.uniform())
-        logging.info("%s is new, so its networks other than %s are uniform", path, run.recipe.task)
-    write_networks(others | {run.recipe.task: run.model.fused()}, path)
+    run = Run.load(arguments.checkpoint)
+    write_networks({run.recipe.task: run.model.fused()}, arguments.weights)
 
 
 def _evaluate(arguments: Namespace) -> None:
-    network = read_networks(arguments.weights, arguments.device)[arguments.task]
-    examples = read_folder(arguments.examples / arguments.task, arguments.max_nodes)
+    network = read_network(arguments.weights, arguments.task, arguments.device)
+    folder = arguments.examples / arguments.task
+    if network.ranker:
+        taught = read_folder(folder, lessons.read_file, arguments.max_nodes)
+        print(f"{len(taught)} lessons\n          mean place of a useful candidate")
+        for name, place in places(network, taught, arguments.device).items():
+            print(f"{name:8}  {place:.1f}")
+        return
+    examples = read_folder(folder, read_file, arguments.max_nodes)
     print(
         f"{sum(len(it.taken) for it in examples)} choices\n         cross-entropy  top-1 accuracy"
     )
@@ -133,6 +143,14 @@ def _parser() -> ArgumentParser:
     rounds.add_argument("--rounds", type=positive, default=3, help="of training (default: 3)")
     rounds.add_argument("--lazycop", default="lazycop", help="the prover's path")
     rounds.add_argument("--options", default="-t 1", help="for `lazycop batch` (default: '-t 1')")
+    rounds.add_argument(
+        "--networks", nargs="+", choices=TASKS, default=TASKS, help="those to train (default: all)"
+    )
+    rounds.add_argument(
+        "--random-start",
+        action="store_true",
+        help="and not from the built-in weights; implied by a shape",
+    )
     rounds.add_argument("--shards", type=positive, metavar="N", help="split each round's proving")
     rounds.add_argument(
         "--launcher",
@@ -150,14 +168,18 @@ def _parser() -> ArgumentParser:
 
     rivals = commands.add_parser("compare", help="cross-validate the predictors of success")
     rivals.set_defaults(command=_compare)
-    predictor = commands.add_parser("predictor", help="train the scheduler's predictor")
+    predictor = commands.add_parser(
+        "predictor", help="train the scheduler's predictor into a weights file"
+    )
     predictor.set_defaults(command=_predictor)
 
     for command in (rivals, predictor):
         command.add_argument("traces", type=Path, help="a folder from `lazycop --traces`")
     for command in (train, score):
         command.add_argument("task", choices=TASKS)
-        command.add_argument("examples", type=Path, help="a folder from `lazycop --examples`")
+    train.add_argument("examples", type=Path, nargs="+", help="folders from `lazycop --examples`")
+    score.add_argument("examples", type=Path, help="a folder from `lazycop --examples`")
+    train.add_argument("--start", type=Path, metavar="WEIGHTS", help="fine-tune these")
     score.add_argument("--max-nodes", type=positive, help="skip larger graphs")
     for command in (train, export):
         command.add_argument("checkpoint", type=Path)

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from .examples import Example, Indices
+from .examples import Example, Graph, Indices
 
 
 @dataclass(frozen=True)
@@ -61,19 +61,31 @@ def _directions(nodes: int, edges: Tensor) -> tuple[Direction, Direction]:
     return direction(incoming, outgoing), direction(outgoing, incoming)
 
 
-class Batch:
-    def __init__(self, examples: Sequence[Example], device: torch.device | str = "cpu") -> None:
-        def join(parts: Sequence[Indices]) -> Tensor:
-            return torch.from_numpy(np.concatenate(parts, dtype=np.int32)).to(device)
+class Graphs:
+    """Side by side, as one."""
 
-        # Adding a NumPy integer, unlike a Python one, widens the narrow types of the file.
-        firsts = np.cumsum([0] + [len(example.kinds) for example in examples[:-1]])
-        placed = list(zip(examples, firsts, strict=True))
-        self.kinds = join([example.kinds for example in examples])
-        self.actions = join([example.actions + first for example, first in placed])
-        edges = join([example.edges + first for example, first in placed])
+    def __init__(self, graphs: Sequence[Graph], device: torch.device | str = "cpu") -> None:
+        self.device = device
+        nodes = [len(it.kinds) for it in graphs]
+        self.kinds = self.join([it.kinds for it in graphs])
+        self.actions = self.join_shifted([it.actions for it in graphs], nodes)
+        edges = self.join_shifted([it.edges for it in graphs], nodes)
         self.directions = _directions(len(self.kinds), edges)
 
+    def join(self, parts: Sequence[Indices]) -> Tensor:
+        return torch.from_numpy(np.concatenate(parts, dtype=np.int32)).to(self.device)
+
+    def join_shifted(self, parts: Sequence[Indices], ranges: Sequence[int]) -> Tensor:
+        """Each part's indices follow the ranges of those before it."""
+        # Adding a NumPy integer, unlike a Python one, widens the narrow types of the file.
+        firsts = np.cumsum([0, *ranges[:-1]])
+        return self.join([part + first for part, first in zip(parts, firsts, strict=True)])
+
+
+class Batch(Graphs):
+    def __init__(self, examples: Sequence[Example], device: torch.device | str = "cpu") -> None:
+        super().__init__(examples, device)
+        join = self.join
         # Every example's actions are followed by a logit of 0 of its own.
         widths = np.array([len(example.actions) + 1 for example in examples])
         starts = zip(examples, widths.cumsum() - widths, strict=True)

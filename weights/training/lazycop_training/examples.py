@@ -1,8 +1,9 @@
 """The examples that `lazycop batch --examples` writes."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,17 +21,34 @@ class NoExamplesError(InputError):
 
 
 @dataclass(frozen=True, slots=True)
-class Example:
-    """A graph, and the choices that a proof made among its action nodes."""
-
+class Graph:
     kinds: Indices
     edges: Indices
     actions: Indices
+
+    @property
+    def size(self) -> int:
+        """What it costs in a batch."""
+        return len(self.kinds)
+
+    @property
+    def chance(self) -> float:
+        """Of being taken into a batch when it is drawn."""
+        return 1
+
+
+@dataclass(frozen=True, slots=True)
+class Example(Graph):
+    """A graph, and the choices that a proof made among its action nodes."""
+
     # For each choice, its number of options and which of them was taken.
     counts: Indices
     taken: Indices
     # Indices into `actions`. One past the last stands for a logit of 0.
     options: Indices
+
+
+AnyGraph = TypeVar("AnyGraph", bound=Graph)
 
 
 def read_file(path: Path) -> list[Example]:
@@ -42,12 +60,14 @@ def read_file(path: Path) -> list[Example]:
     return list(map(Example, *parts, np.split(tensors["options"], option_ends)[:-1]))
 
 
-def read_folder(folder: Path, max_nodes: int | None = None) -> list[Example]:
+def read_folder(
+    folder: Path, read: Callable[[Path], list[AnyGraph]], max_nodes: int | None = None
+) -> list[AnyGraph]:
     """Reads every problem's examples in a fixed order, less the graphs above `max_nodes`."""
     examples = [
         example
         for path in sorted(folder.glob("*.safetensors"))
-        for example in read_file(path)
+        for example in read(path)
         if max_nodes is None or len(example.kinds) <= max_nodes
     ]
     if not examples:

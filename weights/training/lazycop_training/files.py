@@ -1,6 +1,6 @@
 """Reading versioned safetensors, and writing files whole."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Sequence, Set
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -15,13 +15,19 @@ class InputError(Exception):
 
 def read_tensors(path: Path, file_format: str, names: Set[str]) -> dict[str, NDArray[Any]]:
     """Reads a file that must declare `file_format` and hold exactly the tensors in `names`."""
+    tensors = read_any_tensors(path, [file_format])
+    if tensors.keys() != names:
+        raise InputError(f"{path}: its tensors are {sorted(tensors)}, not {sorted(names)}")
+    return tensors
+
+
+def read_any_tensors(path: Path, formats: Sequence[str]) -> dict[str, NDArray[Any]]:
     try:
         with safe_open(path, framework="numpy") as file:
             declared = (file.metadata() or {}).get("format")
-            if declared != file_format:
-                raise InputError(f"{path}: its format is {declared!r}, not {file_format!r}")
-            if set(file.keys()) != names:
-                raise InputError(f"{path}: its tensors are {file.keys()}, not {sorted(names)}")
+            if declared not in formats:
+                raise InputError(f"{path}: its format is {declared!r}, not {formats[-1]!r}")
+            names = file.keys()
             return {name: file.get_tensor(name) for name in names}
     except SafetensorError as error:
         raise InputError(f"{path}: not a whole safetensors file ({error})") from error

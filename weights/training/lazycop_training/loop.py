@@ -11,9 +11,9 @@ from typing import NamedTuple
 import torch
 from matplotlib.figure import Figure
 
-from .examples import NoExamplesError, read_folder
+from .examples import NoExamplesError
 from .files import InputError, replacing
-from .network import TASKS, Network, write_networks
+from .network import Network, read_networks, write_networks
 from .shards import Shards
 from .train import Recipe, Run
 
@@ -27,7 +27,7 @@ class Row(NamedTuple):
     problems: int
     proved: int
     proved_so_far: int
-    # Of each network, behind the weights that the round proved with.
+    # The most of any network, behind the weights that the round proved with.
     training_steps: int
 
 
@@ -36,7 +36,9 @@ class Loop:
     folder: Path
     # `lazycop batch` with its problems and options.
     prover: Sequence[str]
+    # Of the networks to train. Those without a start begin from random weights.
     recipes: Mapping[str, Recipe]
+    starts: Mapping[str, Network]
     precision: torch.dtype
     device: str
     shards: Shards | None = None
@@ -48,6 +50,7 @@ class Loop:
     def prove(self, number: int) -> dict[str, bool]:
         results = self.folder / f"round-{number}.jsonl"
         command = [*self.prover, "--examples", str(self.folder / "examples")]
+        command += ["--teach", ",".join(self.recipes)]
         if number > 0:
             command += ["--weights", str(self.weights(number - 1))]
             if not {"cpu", "cuda"} & {it.removeprefix("--guidance=") for it in self.prover}:
@@ -61,16 +64,16 @@ class Loop:
         records = map(json.loads, results.read_text().splitlines())
         return {record["path"]: record["status"] in PROVED for record in records}
 
-    def train(self, task: str, number: int) -> Network:
-        """One more cycle. A network with nothing to learn from stays uniform."""
+    def train(self, task: str, number: int) -> Network | None:
+        """One more cycle, unless there is nothing to learn from."""
         recipe = self.recipes[task]
         try:
-            graphs = read_folder(self.folder / "examples" / task, recipe.max_nodes)
+            graphs = recipe.read(self.folder / "examples")
         except NoExamplesError as error:
-            log.warning("%s, so the %s network stays uniform", error, task)
-            return Network.uniform()
+            log.warning("%s, so the %s network stays the built-in one", error, task)
+            return None
         checkpoint = self.folder / f"{task}.checkpoint"
-        run = Run.resume(checkpoint, recipe, self.device)
+        run = Run.resume(checkpoint, recipe, self.starts.get(task), self.device)
         log.info("round %d: training the %s network", number, task)
         run.train(graphs, (number + 1) * recipe.cycle, self.precision, checkpoint)
         return run.model.fused()
@@ -82,10 +85,24 @@ class Loop:
         for number in range(count + 1):
             results = self.prove(number)
             so_far |= {path for path, is_proved in results.items() if is_proved}
-            steps = number * self.recipes["policy"].cycle
+            steps = number * max(it.cycle for it in self.recipes.values())
             yield Row(number, len(results), sum(results.values()), len(so_far), steps)
             if number < count and not self.weights(number).exists():
-                write_networks({it: self.train(it, number) for it in TASKS}, self.weights(number))
+                trained = {task: it for task in self.recipes if (it := self.train(task, number))}
+                write_networks(trained, self.weights(number))
+
+
+def built_in_networks(lazycop: str, folder: Path) -> dict[str, Network]:
+    """Keeps a copy in the folder, so that a resumed run starts from the same."""
+    path = folder / "built-in.safetensors"
+    if not path.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        with replacing(path) as file:
+            if subprocess.run(
+                [lazycop, "generate", "weights"], stdout=file, check=False
+            ).returncode:
+                raise InputError(f"{lazycop} did not give its weights")
+    return read_networks(path)
 
 
 def table(rows: Sequence[Row]) -> str:

@@ -10,7 +10,7 @@ from safetensors.numpy import save_file
 from lazycop_training.batch import Batch
 from lazycop_training.examples import FORMAT, KINDS, Example
 from lazycop_training.model import Model
-from lazycop_training.network import TASKS, Network, write_networks
+from lazycop_training.network import write_networks
 
 FIXTURE = Path(__file__).parents[3] / "tests" / "network"
 
@@ -26,10 +26,10 @@ def random_example(random, nodes):
     return Example(kinds, edges, actions, counts, random.integers(counts), options)
 
 
-def random_model(blocks, channels):
+def random_model(blocks, channels, has_ranker=False):
     """No parameter or running average keeps a first value that could hide a mistake."""
     torch.manual_seed(0)
-    model = Model(blocks, channels)
+    model = Model(blocks, channels, has_ranker)
     for name, tensor in model.state_dict().items():
         if name.endswith("variance"):
             tensor.uniform_(0.5, 2)
@@ -56,8 +56,9 @@ if __name__ == "__main__":
     examples = [random_example(random, nodes) for nodes in (1, 2, 17, 64, 300)]
     model = random_model(4, 32).eval()
     write_examples(examples, FIXTURE / "examples.safetensors")
-    networks = dict.fromkeys(TASKS, Network.uniform()) | {"policy": model.fused()}
-    write_networks(networks, FIXTURE / "model.safetensors")
+    write_networks({"policy": model.fused()}, FIXTURE / "model.safetensors")
     # From the unfused model, so that the Rust tests cover the fusion too.
     logits = [[round(x, 6) for x in model(Batch([e])).tolist()] for e in examples]
     (FIXTURE / "logits.json").write_text(json.dumps(logits) + "\n")
+    ranker = random_model(2, 32, has_ranker=True).fused()
+    write_networks({"clauses": ranker}, FIXTURE / "ranker.safetensors")

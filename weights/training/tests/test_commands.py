@@ -11,6 +11,8 @@ from lazycop_training.train import Recipe
 
 ROOT = Path(__file__).parents[3]
 SMALL = ["--blocks", "2", "--channels", "16", "--batch-nodes", "48", "--device", "cpu"]
+PROVER = ["--lazycop", str(ROOT / "target/debug/lazycop"), "--options", "--step-limit 1000"]
+PROBLEMS = [str(ROOT / f"examples/{it}.p") for it in ("group", "lists", "question", "sets", "socrates")]
 
 
 @pytest.fixture(autouse=True)
@@ -88,8 +90,7 @@ def test_bad_input_is_named(command, cause):
 
 
 def test_the_loop_runs_the_real_prover_and_resumes(folder, capsys):
-    prover = ["--lazycop", str(ROOT / "target" / "debug" / "lazycop"), "--options", "-t 10"]
-    command = ["loop", "my run", str(ROOT / "examples"), *prover, "--cycle", "4", *SMALL]
+    command = ["loop", "my run", *PROBLEMS, *PROVER, "--cycle", "4", *SMALL]
     main([*command, "--rounds", "1"])
     first = (folder / "my run" / "weights-0.safetensors").stat().st_mtime_ns
     main([*command, "--rounds", "2"])
@@ -100,9 +101,8 @@ def test_the_loop_runs_the_real_prover_and_resumes(folder, capsys):
 
 
 def test_the_loop_goes_on_when_every_graph_is_too_large(capsys, caplog):
-    prover = ["--lazycop", str(ROOT / "target" / "debug" / "lazycop"), "--options", "-t 10"]
-    main(["loop", "run", str(ROOT / "examples"), *prover, "--max-nodes", "1", "--rounds", "1"])
-    assert "the premises network stays uniform" in caplog.text
+    main(["loop", "run", *PROBLEMS, *PROVER, "--max-nodes", "1", "--rounds", "1"])
+    assert "the premises network stays the built-in one" in caplog.text
     assert "| 1 | 5 (100.0%) | 5 (100.0%) |" in capsys.readouterr().out
 
 
@@ -115,8 +115,7 @@ def test_the_loop_goes_on_when_every_graph_is_too_large(capsys, caplog):
     ],
 )
 def test_the_loop_proves_in_shards(folder, capsys, launcher):
-    prover = ["--lazycop", str(ROOT / "target" / "debug" / "lazycop"), "--options", "-t 10"]
-    command = ["loop", "it's a run", str(ROOT / "examples"), *prover, "--cycle", "4", *SMALL]
+    command = ["loop", "it's a run", *PROBLEMS, *PROVER, "--cycle", "4", *SMALL]
     with pytest.raises(SystemExit, match=r"did not make round-0-shard-4\.jsonl"):
         main([*command, "--shards", "4", "--launcher", launcher])
     run = folder / "it's a run"

@@ -1,4 +1,4 @@
-import math
+import json
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,17 +10,16 @@ from safetensors.torch import load_file
 from lazycop_training.files import InputError
 from lazycop_training.scheduling import fit
 from lazycop_training.scheduling.export import export_predictor
-from lazycop_training.scheduling.replay import Course, Listed, Ranked, Rule, problems, replay
 from lazycop_training.scheduling.samples import Table, quarters, questions
 from lazycop_training.scheduling.traces import read_traces
 
 FIXTURES = Path(__file__).parents[3] / "tests/fixtures/traces"
 CHECKPOINTS = np.array([1, 2, 3, *(m << k for k in range(9) for m in (4, 5, 6, 7))])
-(FIXTURE,) = read_traces(FIXTURES)
+FIXTURE, SECOND_VERSION = read_traces(FIXTURES)
 
 
 def trace(problem, strategy, ending, length, level=0.0):
-    """A report takes a millisecond, and every figure stays at `level`."""
+    """Every figure stays at `level`."""
     checkpoints = CHECKPOINTS[: np.searchsorted(CHECKPOINTS, length, side="right")]
     return replace(
         FIXTURE,
@@ -28,10 +27,7 @@ def trace(problem, strategy, ending, length, level=0.0):
         strategy=strategy,
         ending=ending,
         length=length,
-        seconds=length / 1000,
-        preparing_seconds=0,
         checkpoints=checkpoints,
-        checkpoint_seconds=checkpoints / 1000,
         views=np.full((len(checkpoints), *FIXTURE.views.shape[1:]), level, np.float32),
     )
 
@@ -49,8 +45,13 @@ def test_the_fixture_opens():
     assert FIXTURE.traits["rewrites"] == FIXTURE.traits["unit share"] == 1
 
 
+def test_the_first_version_gains_the_traits_of_the_second():
+    saved = json.loads((FIXTURES / "endless-1/ground.json").read_text())
+    assert list(FIXTURE.traits) == list(SECOND_VERSION.traits) == saved["trait_names"]
+
+
 @pytest.mark.parametrize(
-    ("text", "cause"), [('{"version":1,"str', "not a whole trace"), ('{"version":2}', "version")]
+    ("text", "cause"), [('{"version":1,"str', "not a whole trace"), ('{"version":3}', "version")]
 )
 def test_a_bad_trace_is_named(tmp_path, text, cause):
     (tmp_path / "problem").mkdir()
@@ -88,7 +89,7 @@ def test_the_predictor_learns_what_the_baseline_cannot_see(name, monkeypatch):
 def test_fusing_changes_no_output(tmp_path, monkeypatch):
     monkeypatch.setattr(fit, "BATCHES", 30)
     export_predictor(telling_traces(), tmp_path / "predictor")
-    saved = load_file(tmp_path / "predictor")
+    saved = {name.partition(".")[2]: it for name, it in load_file(tmp_path / "predictor").items()}
     views, context = saved["example.inputs"].tensor_split([10 * 23], 1)
     windows = views.unfold(1, 3 * 23, 23) @ saved["convolution.weight"] + saved["convolution.bias"]
     inputs = torch.cat([windows.relu().flatten(1), context], 1)
@@ -97,50 +98,6 @@ def test_fusing_changes_no_output(tmp_path, monkeypatch):
     torch.testing.assert_close(outputs[:, 0], saved["example.outputs"], atol=1e-3, rtol=0)
 
 
-def test_a_replay_takes_the_time_of_its_slices():
-    doomed, winner = trace("p", "a", "stopped", 100), trace("p", "b", "proved", 30)
-    (problem,) = problems([Course(doomed, {8: 0.001}), Course(winner, {8: 1})])
-    slices = [("a", 200), ("b", 20)]
-    assert replay(problem, Listed(slices), 1, 10) == pytest.approx(0.43)
-    assert replay(problem, Listed(slices), 2, 10) == pytest.approx(0.03)
-    assert replay(problem, Listed(slices), 1, 0.4) == math.inf
-
-    rule = Rule(["a", "b"], lambda score, reports: score / reports)
-    assert replay(problem, Ranked(rule), 1, 10) == pytest.approx(0.038)
-    assert replay(problem, Ranked(replace(rule, predicts=False)), 1, 10) > 0.055
-
-
-def test_the_reports_after_each_slice_are_the_provers():
-    scores = {"a": 0.11, "b": 0.03, "c": 0.7}
-    scheduler = Ranked(
-        Rule(list(scores), lambda score, work: score / work, new_score=0.04, decay=0.8)
-    )
-    reports = dict.fromkeys(scores, 0)
-    for line in (FIXTURES.parent / "slices.txt").read_text().splitlines():
-        strategy, reports[strategy] = scheduler.take(set(scores))
-        course = Course(trace("p", strategy, "stopped", 100), {8: scores[strategy]})
-        scheduler.give_back(course, reports[strategy])
-        assert str(list(reports.values())) == line
-
-
-def test_a_tie_goes_to_the_last_started():
-    scheduler = Ranked(Rule(["a", "b"], lambda score, work: score / work, predicts=False))
-    for strategy, reports in [scheduler.take({"a", "b"}) for _ in range(2)]:
-        scheduler.give_back(Course(trace("p", strategy, "stopped", 100), {}), reports)
-    assert scheduler.take({"a", "b"}) == ("b", 10)
-
-
-def test_a_trace_that_never_began_takes_no_slices():
-    runs = [trace("p", "a", "stopped", 0), trace("p", "b", "stopped", 100)]
-    assert [Course(it, {}).end for it in runs] == [0, math.inf]
-
-
 def test_variants_of_a_problem_share_a_family():
     names = ["SET001+1", "SET001-2", "SET001_1.005", "SET002+1"]
     assert [trace(it, "a", "proved", 9).family for it in names] == [*["SET001"] * 3, "SET002"]
-
-
-def test_a_lost_trace_costs_its_whole_time_limit():
-    runs = [trace("p", "b", "proved", 30), trace("q", "a", "stopped", 100)]
-    (problem,) = problems(Course(it, {}) for it in runs)
-    assert replay(problem, Listed([("a", 8), ("b", 40)]), 1, 10) == pytest.approx(0.13)

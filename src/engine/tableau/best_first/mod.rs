@@ -19,10 +19,13 @@ pub use query::{Policy, Query};
 use share::Address;
 
 use super::End;
-use super::calculus::{Action, Choice, Mark, Priors, Tableau};
+use super::calculus::{Action, Choice, ClauseId, Mark, Priors, Tableau, Variable};
 use super::tree::{DEAD, Leaders, Node, NodeId, SCORE_UNIT, Score, Tree, WORST};
 use crate::engine::{Counters, Features, Share};
 
+/// The most expansions between two looks at the clock.
+pub const STRIDE: u64 = 16;
+pub const DEFAULT_LAMBDA: f32 = 0.1;
 /// Priors leave no ties, so without slack the search would spend its time moving between leaves.
 const SLACK: Score = (2.5 * SCORE_UNIT) as Score;
 
@@ -36,7 +39,7 @@ struct PathEntry {
     address: Address,
 }
 
-pub(super) struct BestFirst {
+pub struct BestFirst {
     tableau: Tableau,
     tree: Tree,
     max_bytes: usize,
@@ -122,7 +125,7 @@ impl BestFirst {
     /// The actions that close the tableau, if one of the choices does.
     fn proof(&self) -> Option<Vec<Action>> {
         let closing = self.choices.iter().find(|choice| choice.size == 0)?;
-        Some(self.actions(self.path.len()).chain([closing.action]).collect())
+        Some(self.actions_to_leaf().chain([closing.action]).collect())
     }
 
     /// Sets `policy` for the choices.
@@ -198,6 +201,18 @@ impl BestFirst {
 
     pub fn tableau(&self) -> &Tableau {
         &self.tableau
+    }
+
+    /// Those that lead to the present tableau.
+    pub fn actions_to_leaf(&self) -> impl Iterator<Item = Action> {
+        self.actions(self.path.len())
+    }
+
+    /// The clause of each copy in the tableau, with the copy's first variable.
+    pub fn copies(&self) -> impl Iterator<Item = (ClauseId, Variable)> {
+        self.actions_to_leaf().zip(&self.path).filter_map(|(action, parent)| {
+            Some((self.tableau.clause_used(action)?, parent.mark.variable_count()))
+        })
     }
 
     /// Begins again from the start clauses in reserve, if there are any.

@@ -38,24 +38,6 @@ impl Rule {
         Self::OutLazy,
     ];
 
-    /// As in `docs/tableaux.md`. Pictures of proofs show it, so it outlasts a renamed variant.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Start => "Start",
-            Self::Reflexivity => "Reflexivity",
-            Self::Reduction => "Reduction",
-            Self::ExtendStrict => "ExtendStrict",
-            Self::ExtendLazy => "ExtendLazy",
-            Self::RewriteGoal => "RewriteGoal",
-            Self::RewritePath => "RewritePath",
-            Self::InStrict => "InStrict",
-            Self::InLazy => "InLazy",
-            Self::InVariable => "InVariable",
-            Self::OutStrict => "OutStrict",
-            Self::OutLazy => "OutLazy",
-        }
-    }
-
     /// Whether it connects the goal to a literal of an input clause.
     pub fn has_mate(self) -> bool {
         use Rule::*;
@@ -127,6 +109,6 @@ mod tests {
         let lines = include_str!("../../../../docs/tableaux.md").lines();
         let table = lines.skip_while(|line| !line.starts_with("| Rule |"));
         let rows = table.skip(2).map_while(|line| line.split('|').nth(1));
-        assert_eq!(Vec::from_iter(rows.map(str::trim)), Rule::ALL.map(Rule::name));
+        assert_eq!(Vec::from_iter(rows.map(str::trim)), Rule::ALL.map(|it| format!("{it:?}")));
     }
 }

@@ -9,7 +9,7 @@ use fnv::FnvHashMap;
 
 use super::terms::{Term, Variable};
 use super::{Action, ClauseId, Literal, Rule, Tableau};
-use crate::derive::{self, Instance, Log, Refutation, Vertex};
+use crate::derive::{self, Instance, Log, Refutation};
 use crate::logic::stack::descend;
 use crate::logic::{self, Sort};
 use crate::preprocess::Prepared;
@@ -22,8 +22,6 @@ struct Node {
     literal: Option<Literal>,
     parent: usize,
     children: Vec<usize>,
-    /// A mate has none.
-    rule: Option<Rule>,
     /// The clause copy that it brought in, with its first variable.
     copy: Option<(ClauseId, Variable)>,
     /// The path literal that it uses.
@@ -61,12 +59,7 @@ impl Tableau {
             clauses[index] = (clause, used);
         }
 
-        let vertex = |(node, literal): (&Node, Option<term::Literal>)| {
-            let rule = node.rule.map_or("mate", Rule::name);
-            Some(Vertex { literal: literal?, parent: node.parent.checked_sub(1), rule })
-        };
-        let tableau = nodes.iter().zip(literals).filter_map(vertex).collect();
-        Refutation { log, empty_clause: clauses[ROOT].0, tableau }
+        Refutation { log, empty_clause: clauses[ROOT].0 }
     }
 
     /// Applies `actions`, and returns all the literals that the tableau ever holds.
@@ -78,7 +71,6 @@ impl Tableau {
             let (rule, depth) = (action.rule(), self.branch.depth());
             let mut parent = if depth == 0 { ROOT } else { by_atom[&self.branch.goal().atom] };
             let goal = &mut nodes[parent];
-            goal.rule = Some(rule);
             goal.copy = self.clause_used(action).map(|id| (id, self.terms.variable_count()));
             if let Rule::Reduction | Rule::RewriteGoal | Rule::RewritePath = rule {
                 let assumed = Some(by_atom[&self.branch.assumption(action.assumption()).atom]);

@@ -33,11 +33,7 @@ impl Default for Guide {
 
 impl Guide {
     /// Hands the search a finished policy, if there is one, and the evaluator its next nodes.
-    pub(in crate::engine::tableau) fn exchange(
-        &mut self,
-        search: &mut BestFirst,
-        evaluator: &Evaluator,
-    ) {
+    pub fn exchange(&mut self, search: &mut BestFirst, evaluator: &Evaluator) {
         if let Ok(policy) = self.replies.try_recv() {
             self.in_flight -= 1;
             search.annotate(policy);

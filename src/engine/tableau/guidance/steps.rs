@@ -31,7 +31,7 @@ pub fn step_logits(context: &Context, layout: &Layout) -> Option<Vec<f32>> {
 }
 
 pub fn encode_steps(prepared: &Prepared, slots: &[Slot]) -> Graph {
-    let ClauseGraph { mut graph, clauses, literals, applications } =
+    let ClauseGraph { mut graph, clauses, literals, applications, .. } =
         ClauseGraph::new(&prepared.clause_set, &prepared.sine_levels);
     for &slot in slots {
         let mut node = |sources: &[u32], kind: Kind, variant: bool, targets: &[u32]| {

@@ -153,7 +153,7 @@ fn cuda_is_right_on_a_card() {
 #[test]
 fn a_halted_pass_gives_no_logits() {
     let (weights, graph) = (built_in(), random_graph(&mut Rng::with_seed(1), 100, 5));
-    let pass = |halt| Network::one_pass(&weights, &graph, &|| halt);
+    let pass = |halt| Network::one_pass(&weights, &graph, &|| halt).map(|it| it.logits);
     assert_eq!(pass(false).unwrap(), Network::cpu(&weights).logits(&graph).unwrap());
     assert_eq!(pass(true), None);
 }

@@ -3,16 +3,15 @@
 mod term;
 
 use fnv::FnvHashMap;
-use tptp::common::NonassocConnective;
-use tptp::fof::Quantifier;
-use tptp::tfx;
 
-use super::statement::{Annotated, Body, Dialect};
+use super::parser::{CONNECTIVES, Dialect};
+use super::statement::Annotated;
 use super::symbols::Symbols;
 use super::text::Text;
-use super::tree::{Node, binder};
+use super::tree::{Kind, Node};
 use super::{InputError, types};
 use crate::logic::Status;
+use crate::logic::stack::descend;
 use crate::logic::{Atom, Formula, Sort, Variable};
 
 type Lowered<T> = Result<T, InputError>;
@@ -22,16 +21,16 @@ pub type Closed<'a> = (Formula, Vec<(&'a str, Variable)>);
 
 pub fn lower<'a>(
     text: &'a Text<'a>,
-    annotated: &Annotated,
+    annotated: &Annotated<'a>,
     symbols: &mut Symbols,
 ) -> Lowered<Closed<'a>> {
     let dialect = annotated.dialect;
     let (scope, variables) = Default::default();
     let mut lowering = Lowering { text, dialect, symbols, scope, variables };
-    let formula = match &annotated.body {
-        Body::Formula(clause) if dialect == Dialect::Cnf => lowering.clause(clause.into()),
-        Body::Formula(formula) => lowering.formula(formula.into()),
-        Body::Sequent(sides) => lowering.sequent(sides),
+    let formula = match annotated.body.unbracketed().infix("-->") {
+        Some(sides) => lowering.sequent(sides),
+        None if dialect == Dialect::Cnf => lowering.clause(&annotated.body),
+        None => lowering.formula(&annotated.body),
     };
     Ok((formula?, lowering.variables))
 }
@@ -45,7 +44,7 @@ struct Lowering<'a, 's> {
 }
 
 impl<'a> Lowering<'a, '_> {
-    fn clause(&mut self, node: Node) -> Lowered<Formula> {
+    fn clause(&mut self, node: &Node<'a>) -> Lowered<Formula> {
         let mut literals = Vec::new();
         self.literals(node, &mut literals)?;
         let body = disjunction(literals);
@@ -53,72 +52,78 @@ impl<'a> Lowering<'a, '_> {
         Ok(if variables.is_empty() { body } else { Formula::ForAll(variables, Box::new(body)) })
     }
 
-    fn sequent(&mut self, sides: &[Vec<tfx::LogicFormula>; 2]) -> Lowered<Formula> {
-        let mut disjuncts = Vec::new();
-        for condition in &sides[0] {
-            disjuncts.push(not(self.formula(condition.into())?));
+    fn sequent(&mut self, sides: &[Node<'a>]) -> Lowered<Formula> {
+        if sides[1].kind != Kind::List {
+            return Err(self.error(Status::SyntaxError, &sides[1], "expected a list of formulas"));
         }
-        for conclusion in &sides[1] {
-            disjuncts.push(self.formula(conclusion.into())?);
-        }
-        Ok(disjunction(disjuncts))
+        let conditions = self.formulas(&sides[0].operands)?.into_iter().map(not);
+        Ok(disjunction(conditions.chain(self.formulas(&sides[1].operands)?).collect()))
     }
 
-    fn literals(&mut self, node: Node, literals: &mut Vec<Formula>) -> Lowered<()> {
-        match node {
-            Node::Bracketed(inner) => self.literals(inner.into(), literals),
-            Node::Or(operands) => {
-                operands.iter().try_for_each(|operand| self.literals(operand.into(), literals))
-            }
-            _ => self.formula(node).map(|literal| literals.push(literal)),
+    fn literals(&mut self, node: &Node<'a>, literals: &mut Vec<Formula>) -> Lowered<()> {
+        let node = node.unbracketed();
+        match node.infix("|") {
+            Some(operands) => operands.iter().try_for_each(|it| self.literals(it, literals)),
+            None => self.formula(node).map(|literal| literals.push(literal)),
         }
     }
 
-    fn formula(&mut self, node: Node) -> Lowered<Formula> {
-        match node {
-            Node::Bracketed(inner) => self.formula(inner.into()),
-            Node::Not(operand) => self.formula(operand.into()).map(not),
-            Node::Application(head, arguments) => self.atom(self.text.token(head), arguments),
-            Node::Equation(positive, left, right) => {
-                self.equation(positive, left.into(), right.into())
-            }
-            Node::Variable(_) | Node::Number(_) => {
-                let status = if self.dialect == Dialect::Typed {
-                    Status::TypeError
-                } else {
-                    Status::SyntaxError
-                };
+    fn formula(&mut self, node: &Node<'a>) -> Lowered<Formula> {
+        let (node, is_typed) = (node.unbracketed(), self.dialect.is_typed());
+        descend(|| match (node.kind, node.token, &node.operands[..]) {
+            (Kind::Not, ..) => self.negation(node),
+            (Kind::Word, ..) | (Kind::Infix, "@", _) => self.atom(node),
+            (Kind::Infix, "=" | "!=", _) => self.equation(node, true),
+            (Kind::Variable | Kind::Number | Kind::Object, ..) => {
+                let status = if is_typed { Status::TypeError } else { Status::SyntaxError };
                 Err(self.error(status, node, "expected a formula, found a term"))
             }
             _ if self.dialect == Dialect::Cnf => {
                 let cause = "a clause is a disjunction of literals: use `fof` for other formulas";
                 Err(self.error(Status::SyntaxError, node, cause))
             }
-            Node::And(operands) => self.formulas(operands).map(Formula::And),
-            Node::Or(operands) => self.formulas(operands).map(Formula::Or),
-            Node::Binary(connective, left, right) => {
-                Ok(connect(connective, self.formula(left.into())?, self.formula(right.into())?))
+            (Kind::Infix, "&", operands) => self.formulas(operands).map(Formula::And),
+            (Kind::Infix, "|", operands) => self.formulas(operands).map(Formula::Or),
+            (Kind::Infix, sign, [left, right]) if CONNECTIVES.contains(&sign) => {
+                Ok(connect(sign, self.formula(left)?, self.formula(right)?))
             }
-            Node::Quantified(quantified) => self.quantified(quantified),
+            (Kind::Binder, "!" | "?", _) => self.quantified(node),
+            _ if is_typed => Err(self.text.beyond_first_order(node.token)),
+            (Kind::List, ..) => {
+                Err(self.error(Status::SyntaxError, node, "a list must be a side of `-->`"))
+            }
+            _ => Err(self.error(Status::SyntaxError, node, "expected a formula")),
+        })
+    }
+
+    /// The negations right before an equation cancel, with each other and with `!=`.
+    fn negation(&mut self, mut node: &Node<'a>) -> Lowered<Formula> {
+        let mut count = 0;
+        while node.kind == Kind::Not {
+            (node, count) = (&node.operands[0], count + 1);
+        }
+        match node.infix("=").or(node.infix("!=")) {
+            Some(_) => self.equation(node, count % 2 == 0),
+            None => Ok((0..count).fold(self.formula(node)?, |it, _| not(it))),
         }
     }
 
-    fn formulas(&mut self, operands: &[tfx::UnitFormula]) -> Lowered<Vec<Formula>> {
+    fn formulas(&mut self, operands: &[Node<'a>]) -> Lowered<Vec<Formula>> {
         let mut formulas = Vec::with_capacity(operands.len());
         for operand in operands {
-            formulas.push(self.formula(operand.into())?);
+            formulas.push(self.formula(operand)?);
         }
         Ok(formulas)
     }
 
-    fn quantified(&mut self, quantified: &tfx::QuantifiedFormula) -> Lowered<Formula> {
-        let mut variables = Vec::with_capacity(quantified.bound.0.len());
-        let mut shadowed = Vec::with_capacity(quantified.bound.0.len());
-        for (name, stated) in quantified.bound.0.iter().map(binder) {
-            let name = self.text.token(name);
+    fn quantified(&mut self, node: &Node<'a>) -> Lowered<Formula> {
+        let (body, bound) = node.operands.split_last().expect("a binder has a body");
+        let mut variables = Vec::with_capacity(bound.len());
+        let mut shadowed = Vec::with_capacity(bound.len());
+        for (name, stated) in bound.iter().map(|it| (it.token, it.operands.first())) {
             let sort = match stated {
                 None => Sort::INDIVIDUAL,
-                Some(stated) if self.dialect == Dialect::Typed => {
+                Some(stated) if self.dialect.is_typed() => {
                     types::sort(self.text, stated, self.symbols)?
                 }
                 Some(_) => {
@@ -130,43 +135,39 @@ impl<'a> Lowering<'a, '_> {
             variables.push(variable);
             shadowed.push((name, self.scope.insert(name, variable)));
         }
-        let body = Box::new(self.formula(quantified.formula.as_ref().into())?);
+        let body = Box::new(self.formula(body)?);
         for (name, outer) in shadowed.into_iter().rev() {
             match outer {
                 Some(outer) => self.scope.insert(name, outer),
                 None => self.scope.remove(name),
             };
         }
-        Ok(match quantified.quantifier {
-            Quantifier::Forall => Formula::ForAll(variables, body),
-            Quantifier::Exists => Formula::Exists(variables, body),
-        })
+        Ok(if node.token == "!" { Formula::ForAll } else { Formula::Exists }(variables, body))
     }
 
-    fn atom(&mut self, head: &str, arguments: &[tfx::Term]) -> Lowered<Formula> {
-        match (head, arguments) {
+    fn atom(&mut self, node: &Node<'a>) -> Lowered<Formula> {
+        match self.spine(node)? {
             ("$true", []) => Ok(Formula::Constant(true)),
             ("$false", []) => Ok(Formula::Constant(false)),
-            ("$distinct", [_, ..]) => self.distinct(arguments),
-            _ => {
+            ("$distinct", arguments @ [_, ..]) => self.distinct(arguments),
+            (head, arguments) => {
                 let (predicate, terms) = self.application(head, arguments, true)?;
                 Ok(Formula::Atom(Atom::Predicate(predicate, terms)))
             }
         }
     }
 
-    fn equation(&mut self, positive: bool, left: Node, right: Node) -> Lowered<Formula> {
-        let first = self.side(left)?;
-        let second = self.comparable_term(right, &first)?;
+    fn equation(&mut self, node: &Node<'a>, sign: bool) -> Lowered<Formula> {
+        let first = self.side(&node.operands[0])?;
+        let second = self.comparable_term(&node.operands[1], &first)?;
         let equation = Formula::equal(first, second);
-        let is_negated = self.text.is_negated(self.text.token(left.first_word()));
-        Ok(if positive == is_negated { not(equation) } else { equation })
+        Ok(if sign == (node.token == "=") { equation } else { not(equation) })
     }
 
-    fn distinct(&mut self, arguments: &[tfx::Term]) -> Lowered<Formula> {
-        let mut terms = vec![self.side((&arguments[0]).into())?];
+    fn distinct(&mut self, arguments: &[Node<'a>]) -> Lowered<Formula> {
+        let mut terms = vec![self.side(&arguments[0])?];
         for argument in &arguments[1..] {
-            terms.push(self.comparable_term(argument.into(), &terms[0])?);
+            terms.push(self.comparable_term(argument, &terms[0])?);
         }
         let sort = terms[0].sort(&self.symbols.signature);
         Ok(Formula::Atom(Atom::Predicate(self.symbols.distinct(sort, terms.len()), terms.into())))
@@ -178,19 +179,19 @@ impl<'a> Lowering<'a, '_> {
         variable
     }
 
-    fn error(&self, status: Status, node: Node, cause: &str) -> InputError {
-        self.text.error(status, self.text.token(node.first_word()), cause)
+    fn error(&self, status: Status, node: &Node, cause: &str) -> InputError {
+        self.text.error(status, node.first_word(), cause)
     }
 }
 
-fn connect(connective: NonassocConnective, left: Formula, right: Formula) -> Formula {
+fn connect(connective: &str, left: Formula, right: Formula) -> Formula {
     match connective {
-        NonassocConnective::LRImplies => Formula::Implies(Box::new([left, right])),
-        NonassocConnective::RLImplies => Formula::Implies(Box::new([right, left])),
-        NonassocConnective::Equivalent => Formula::Equivalent(Box::new([left, right])),
-        NonassocConnective::NotEquivalent => not(Formula::Equivalent(Box::new([left, right]))),
-        NonassocConnective::NotOr => not(Formula::Or(vec![left, right])),
-        NonassocConnective::NotAnd => not(Formula::And(vec![left, right])),
+        "=>" => Formula::Implies(Box::new([left, right])),
+        "<=" => Formula::Implies(Box::new([right, left])),
+        "<=>" => Formula::Equivalent(Box::new([left, right])),
+        "<~>" => not(Formula::Equivalent(Box::new([left, right]))),
+        "~|" => not(Formula::Or(vec![left, right])),
+        _ => not(Formula::And(vec![left, right])),
     }
 }
 

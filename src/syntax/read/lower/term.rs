@@ -1,34 +1,41 @@
 //! Terms and their symbols, with the checks of their sorts.
 
-use tptp::tfx;
-
 use super::{Lowered, Lowering};
 use crate::logic::Status;
-use crate::logic::{MAX_EXPONENT, Number, Numbers, Operator, Sort, Symbol, Term, Variable};
-use crate::syntax::InputError;
-use crate::syntax::read::statement::Dialect;
+use crate::logic::stack::descend;
+use crate::logic::{Numbers, Operator, Sort, Symbol, Term, Variable};
+use crate::syntax::read::parser::Dialect;
 use crate::syntax::read::text::canonical;
-use crate::syntax::read::tree::Node;
+use crate::syntax::read::tree::{Kind, Node};
 
 impl<'a> Lowering<'a, '_> {
-    pub(super) fn comparable_term(&mut self, node: Node, other: &Term) -> Lowered<Term> {
+    pub(super) fn comparable_term(&mut self, node: &Node<'a>, other: &Term) -> Lowered<Term> {
         let expected = other.sort(&self.symbols.signature);
         let term = self.side(node)?;
         self.check_sort(node, &term, expected, || "the term that it is compared with".into())?;
         Ok(term)
     }
 
+    /// The symbol of an application, and its arguments.
+    pub(super) fn spine<'n>(&self, node: &'n Node<'a>) -> Lowered<(&'a str, &'n [Node<'a>])> {
+        let (head, arguments) = node.spine();
+        match head.kind == Kind::Word && (node.kind == Kind::Word || head.operands.is_empty()) {
+            true => Ok((head.token, arguments)),
+            false => Err(self.text.beyond_first_order(head.token)),
+        }
+    }
+
     pub(super) fn application(
         &mut self,
         head: &str,
-        arguments: &[tfx::Term],
+        arguments: &[Node<'a>],
         is_predicate: bool,
     ) -> Lowered<(Symbol, Box<[Term]>)> {
         let Some(operator) = Operator::named(head) else {
             let symbol = self.symbol(head, arguments.len(), is_predicate)?;
-            return Ok((symbol, self.arguments(symbol, arguments)?));
+            return Ok((symbol, self.arguments(head, symbol, arguments)?));
         };
-        if self.dialect != Dialect::Typed && !self.symbols.signature.has_arithmetic() {
+        if !self.dialect.is_typed() && !self.symbols.signature.has_arithmetic() {
             return Err(self
                 .text
                 .unsupported(head, format!("arithmetic (`{head}`) outside `tff`")));
@@ -37,16 +44,16 @@ impl<'a> Lowering<'a, '_> {
             let cause = format!("`{head}` is a {kind} of arity {}", operator.arity());
             return Err(self.text.error(Status::TypeError, head, cause));
         }
-        let mut terms = vec![self.term((&arguments[0]).into())?];
+        let mut terms = vec![self.term(&arguments[0])?];
         let sort = terms[0].sort(&self.symbols.signature);
         let Some(numbers) = self.symbols.signature.numbers(sort) else {
             let cause = format!(
                 "this term has type `{}`, but `{head}` takes numbers",
                 self.symbols.signature.sort_name(sort)
             );
-            return Err(self.error(Status::TypeError, (&arguments[0]).into(), &cause));
+            return Err(self.error(Status::TypeError, &arguments[0], &cause));
         };
-        for argument in arguments[1..].iter().map(Node::from) {
+        for argument in &arguments[1..] {
             terms.push(self.term(argument)?);
             self.check_sort(argument, &terms[1], sort, || {
                 format!("the first argument of `{head}`")
@@ -56,21 +63,29 @@ impl<'a> Lowering<'a, '_> {
     }
 
     fn number(&mut self, literal: &str) -> Lowered<Symbol> {
-        let too_large = || {
-            self.text.error(
-                Status::InputError,
-                literal,
-                format!("the exponent is past the limit of {MAX_EXPONENT}"),
-            )
-        };
-        let value = Number::parse(literal).ok_or_else(too_large)?;
+        let value = self.text.number(literal)?;
         Ok(self.symbols.signature.numeral(Numbers::of_literal(literal), value))
     }
 
-    fn arguments(&mut self, head: Symbol, arguments: &[tfx::Term]) -> Lowered<Box<[Term]>> {
+    fn arguments(
+        &mut self,
+        token: &str,
+        head: Symbol,
+        arguments: &[Node<'a>],
+    ) -> Lowered<Box<[Term]>> {
         let mut terms = Vec::with_capacity(arguments.len());
-        for (index, argument) in arguments.iter().map(Node::from).enumerate() {
+        for (index, argument) in arguments.iter().enumerate() {
             let term = self.term(argument)?;
+            if self.symbols.is_undeclared(head)
+                && term.sort(&self.symbols.signature) != Sort::INDIVIDUAL
+            {
+                let sort = self.symbols.signature.sort_name(term.sort(&self.symbols.signature));
+                let cause = format!(
+                    "`{token}` is not declared, so it takes only `$i`, but argument {} has type `{sort}`",
+                    index + 1
+                );
+                return Err(self.text.error(Status::TypeError, token, cause));
+            }
             let declaration = &self.symbols.signature[head];
             let place = || format!("argument {} of `{}`", index + 1, declaration.name);
             self.check_sort(argument, &term, declaration.arguments[index], place)?;
@@ -81,7 +96,7 @@ impl<'a> Lowering<'a, '_> {
 
     fn check_sort(
         &self,
-        node: Node,
+        node: &Node<'a>,
         term: &Term,
         expected: Sort,
         place: impl Fn() -> String,
@@ -92,49 +107,56 @@ impl<'a> Lowering<'a, '_> {
             return Ok(());
         }
         let [found, expected] = [found, expected].map(|sort| signature.sort_name(sort));
-        let cause = format!("this term has type `{found}`, but {} has type `{expected}`", place());
+        let subject = match term {
+            Term::Application(head, _) if self.symbols.is_undeclared(*head) => {
+                format!("`{}` is not declared, so it", signature[*head].name)
+            }
+            _ => "this term".into(),
+        };
+        let cause = format!("{subject} has type `{found}`, but {} has type `{expected}`", place());
         Err(self.error(Status::TypeError, node, &cause))
     }
 
     /// One side of an equation. A formula here is not ill-typed, since TXF can equate formulas.
-    pub(super) fn side(&mut self, node: Node) -> Lowered<Term> {
-        if self.dialect == Dialect::Typed
-            && let Node::Application(head, arguments) = node.unbracketed()
+    pub(super) fn side(&mut self, node: &Node<'a>) -> Lowered<Term> {
+        if self.dialect == Dialect::Tff
+            && let Node { kind: Kind::Word, token, operands } = node.unbracketed()
         {
-            let name = canonical(self.text.token(head));
-            let find = |is_predicate| self.symbols.find(name, arguments.len(), is_predicate);
-            if find(true).is_some() && find(false).is_none() {
-                return Err(self.formula_as_term(node));
+            let find =
+                |is_predicate| self.symbols.find(canonical(token), operands.len(), is_predicate);
+            let is_comparison = Operator::named(token).is_some_and(|it| it.is_predicate());
+            if is_comparison || find(true).is_some() && find(false).is_none() {
+                return Err(self.text.beyond_first_order(token));
             }
         }
         self.term(node)
     }
 
-    fn term(&mut self, node: Node) -> Lowered<Term> {
-        let is_typed = self.dialect == Dialect::Typed;
-        match node {
-            Node::Variable(name) => self.variable(self.text.token(name)).map(Term::Variable),
-            Node::Number(numeral) => {
-                // A numeral that untyped formulas have made a constant stays one.
-                let numeral = self.text.token(numeral);
-                let is_number = (is_typed || self.symbols.signature.has_arithmetic())
-                    && self.symbols.find(numeral, 0, false).is_none();
-                let constant =
-                    if is_number { self.number(numeral)? } else { self.symbol(numeral, 0, false)? };
-                Ok(Term::Application(constant, Box::default()))
+    fn term(&mut self, node: &Node<'a>) -> Lowered<Term> {
+        let is_typed = self.dialect.is_typed();
+        let node = if is_typed { node.unbracketed() } else { node };
+        let constant = |symbol| Term::Application(symbol, Box::default());
+        match (node.kind, node.token) {
+            (Kind::Variable, name) => self.variable(name).map(Term::Variable),
+            // A numeral that untyped formulas have made a constant stays one.
+            (Kind::Number, numeral)
+                if (is_typed || self.symbols.signature.has_arithmetic())
+                    && self.symbols.find(numeral, 0, false).is_none() =>
+            {
+                self.number(numeral).map(constant)
             }
-            Node::Application(head, arguments) => {
-                let (function, terms) =
-                    self.application(self.text.token(head), arguments, false)?;
+            (Kind::Number | Kind::Object, token) => self.symbol(token, 0, false).map(constant),
+            (Kind::Word, _) | (Kind::Infix, "@") => {
+                let (head, arguments) = self.spine(node)?;
+                let (function, terms) = descend(|| self.application(head, arguments, false))?;
                 Ok(Term::Application(function, terms))
             }
-            Node::Bracketed(inner) if is_typed => self.term(inner.into()),
-            Node::Bracketed(_) => Err(self.error(
+            _ if is_typed => Err(self.text.beyond_first_order(node.token)),
+            (Kind::Bracketed, _) => Err(self.error(
                 Status::SyntaxError,
                 node,
                 "only `tff` allows brackets around an argument or a side of an equation",
             )),
-            _ if is_typed => Err(self.formula_as_term(node)),
             _ => Err(self.error(Status::SyntaxError, node, "expected a term, found a formula")),
         }
     }
@@ -158,7 +180,12 @@ impl<'a> Lowering<'a, '_> {
             return Ok(symbol);
         }
         if name.starts_with('$') && !name.starts_with("$$") {
-            return Err(self.text.unsupported(token, defined_construct(name)));
+            return Err(match name {
+                "$true" | "$false" | "$distinct" | "$ite" | "$let" if self.dialect.is_typed() => {
+                    self.text.beyond_first_order(token)
+                }
+                _ => self.text.unsupported(token, format!("this use of `{name}`")),
+            });
         }
         if let Some(declared) = self.symbols.find_declared(name) {
             let kind = if is_predicate { "predicate" } else { "function" };
@@ -168,19 +195,5 @@ impl<'a> Lowering<'a, '_> {
             return Err(self.text.error(Status::TypeError, token, cause));
         }
         Ok(self.symbols.assume(name, arity, is_predicate))
-    }
-
-    fn formula_as_term(&self, node: Node) -> InputError {
-        self.text.unsupported(self.text.token(node.first_word()), "a formula as a term (TXF)")
-    }
-}
-
-/// Names what a defined symbol belongs to.
-fn defined_construct(name: &str) -> String {
-    match name {
-        "$true" | "$false" | "$distinct" => format!("this use of `{name}` (TXF)"),
-        "$ite" | "$ite_f" | "$ite_t" | "$let" => format!("`{name}` (TXF)"),
-        _ if Operator::named(name).is_some() => format!("this use of `{name}`"),
-        _ => format!("the defined symbol `{name}`"),
     }
 }

@@ -14,6 +14,11 @@ fn syntax_errors_point_at_the_fault() {
         ("fof(a,axiom,p & q §| r).", "`|`: connectives have no precedence"),
         ("fof(a,axiom,p & q §=> r).", "`=>`: connectives have no precedence"),
         ("fof(a,axiom,p <=> q §<=> r).", "`<=>`: connectives have no precedence"),
+        ("fof(a,axiom,p §-> q).", "implication is written `=>`"),
+        ("fof(a,axiom,p §<-> q).", "equivalence is written `<=>`"),
+        ("fof(a,axiom,p &§& q).", "a single sign"),
+        ("fof(a,axiom,! [§x] : p(x)).", "a variable starts with a capital"),
+        ("fof(a,axiom,! [X] : §Man(X)).", "`Man` is a variable, by its capital"),
         ("fof(a,axiom,p & §).", "unexpected `)`"),
         ("fof(a,axiom,a §~= b).", "unexpected `~`"),
         ("fof(a,axiom,a §== b).", "unexpected `==`"),
@@ -34,14 +39,14 @@ fn syntax_errors_point_at_the_fault() {
         ("fof(a,axiom,'p§\\n').", "escaped"),
         ("fof(a,axiom,'§').", "empty"),
         ("fof(a,axiom,! [X] : §X).", "expected a formula"),
-        ("fof(a,axiom,\"p\"§).", "unexpected `)`"),
+        ("fof(a,axiom,§\"p\").", "found a term"),
         ("fof(a,axiom,p(§q & r)).", "expected a term"),
         ("fof(a,axiom,! [§X: $i] : p(X)).", "only `tff`"),
         ("cnf(a,axiom,p | (§q & r)).", "disjunction of literals"),
         ("cnf(a,axiom,~ (§q | r)).", "disjunction of literals"),
         ("cnf(a,axiom,? [§X] : p(X)).", "disjunction of literals"),
         ("tff(a,axiom,p§[a]).", "unexpected `[`"),
-        ("tff(a,type,f: $i §* $i > $i).", "unexpected `*`"),
+        ("tff(a,type,f: $i * $i §> $i).", "check the brackets"),
     ] {
         assert_refused(marked, Status::SyntaxError, cause);
     }
@@ -73,7 +78,8 @@ fn formulas_without_a_meaning_are_input_errors() {
 fn ill_typed_input_is_a_type_error() {
     for (marked, cause) in [
         ("tff(a,axiom,! [X] : p(§X)).", "type `$i`, but argument 1 of `p` has type `s`"),
-        ("tff(a,axiom,undeclared(§c)).", "type `s`, but argument 1 of `undeclared` has type `$i`"),
+        ("tff(a,axiom,§undeclared(c)).", "`undeclared` is not declared, so it takes only `$i`"),
+        ("tff(a,axiom,p(§undeclared)).", "`undeclared` is not declared, so it has type `$i`"),
         ("cnf(a,axiom,p(§X)).", "argument 1 of `p`"),
         ("tff(a,axiom,c = §d).", "compared"),
         ("tff(a,axiom,$distinct(c,c,§\"d\")).", "compared"),
@@ -98,24 +104,9 @@ fn ill_typed_input_is_a_type_error() {
 #[test]
 fn other_logics_are_inappropriate_and_named() {
     for (marked, construct) in [
-        ("§thf(a,axiom,(^ [X: $i] : X) @ c).", "THF"),
         ("§tpi(1,input,'a').", "TPI"),
-        ("tff(a,type,list: §$tType > $tType).", "TF1"),
-        ("tff(a,type,§nil: !> [T: $tType] : T).", "TF1"),
-        ("tff(a,axiom,! [T: §$tType] : q).", "TF1"),
-        ("tff(a,type,r: §$o > $o).", "TXF"),
-        ("tff(a,axiom,! [X: §$o] : X).", "TXF"),
-        ("tff(a,axiom,(§q) = p(c)).", "a formula as a term"),
-        ("tff(a,axiom,r(§q & q)).", "a formula as a term"),
-        ("tff(a,axiom,r(§$true)).", "TXF"),
-        ("tff(a,axiom,p(§$ite(q,c,c))).", "`$ite`"),
-        ("tff(a,axiom,§$let(d: s,d := c,p(d))).", "`$let`"),
-        ("tff(a,axiom,r(§[c,c])).", "tuple"),
-        ("tff(a,axiom,§[q] --> [q]).", "sequent"),
-        ("tff(a,type,t: §[s,s]).", "tuple"),
         ("tff(a,axiom,q §== q).", "`==`"),
         ("tff(a,type,t §<< s).", "subtype"),
-        ("tff(a,axiom,c = (§# [X: s] : p(X))).", "choice"),
         ("fof(a,axiom,§$less(1,2)).", "arithmetic (`$less`)"),
         ("fof(a,axiom,r(§$novel)).", "`$novel`"),
         ("tff(a,§logic,$modal == []).", "non-classical"),

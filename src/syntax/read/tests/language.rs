@@ -40,7 +40,7 @@ fn a_sequent_is_a_disjunction() {
     assert_means("fof", "[p, ~ a = b] --> [q & r, s]", "(~ p | ~ ~ (a = b) | (q & r) | s)");
     assert_means("fof", "( ([] --> [! [X] : p(X)]) )", "(! [X0] : p(X0))");
     assert_means("fof", "[]-->[]", "$false");
-    super::assert_refused("fof(a,axiom,[p] §=> [q]).", super::Status::SyntaxError, "`-->`");
+    super::assert_refused("fof(a,axiom,§[p] => [q]).", super::Status::SyntaxError, "`-->`");
 }
 
 #[test]

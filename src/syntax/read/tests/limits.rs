@@ -8,7 +8,7 @@ use crate::syntax::read::{MAX_BYTES, MAX_NESTING, read_bytes, read_file};
 
 /// Every way that the parser recurses: what comes first, what opens a level, the innermost part,
 /// and what closes a level.
-const NESTS: [(&str, &str, &str, &str); 9] = [
+const NESTS: [(&str, &str, &str, &str); 12] = [
     ("axiom,", "(", "p", ")"),
     ("axiom,", "(p & ", "p", ")"),
     ("axiom,", "(p <=> ", "p", ")"),
@@ -17,7 +17,10 @@ const NESTS: [(&str, &str, &str, &str); 9] = [
     ("axiom,", "![X]:", "p", ""),
     ("axiom,p,", "[", "a", "]"),
     ("axiom,p,", "a:", "a", ""),
-    ("type,c: ", "!>[T]:", "T", ""),
+    ("type,c: ", "!>[T: $tType]:", "T", ""),
+    ("type,c: ", "[", "$i", "]"),
+    ("axiom,", "$ite(p,p,", "p", ")"),
+    ("axiom,", "$let(p: $o,p := p,", "p", ")"),
 ];
 
 fn nested((start, open, middle, close): (&str, &str, &str, &str), depth: usize) -> String {
@@ -29,10 +32,10 @@ fn nesting_up_to_the_limit_fits_the_stack() {
     for nest in NESTS {
         let outcome = try_read(nested(nest, MAX_NESTING - 2));
         let status = with_room(|| outcome.err().map(|error| error.status()));
-        assert_eq!(status, nest.1.starts_with("!>").then_some(Status::Inappropriate), "{nest:?}");
+        assert_eq!(status, None, "{nest:?}");
     }
     let widest_frames = nested(("axiom,", "f(a,p & q & a != ", "a", ")"), MAX_NESTING - 1);
-    assert_eq!(try_read(widest_frames).unwrap_err().status(), Status::Inappropriate);
+    assert_eq!(try_read(widest_frames).unwrap_err().status(), Status::TypeError);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod faults;
 mod files;
+mod higher;
 mod language;
 mod limits;
 mod random;

@@ -13,7 +13,7 @@ use crate::syntax::read_proof;
 use crate::testing::seeds;
 
 const FRAGMENTS: &str = "( ) [ ] , . : ~ = != & | => <= <=> <~> ! ? > * - ' \" \\ ` % /* */ $ $$ \
-    X a 1 1.5 é \u{FEFF} \0 \r \n $true $distinct $let $o $tType fof cnf tff type {";
+    X a 1 1.5 é \u{FEFF} \0 \r \n $true $distinct $let $o $tType fof cnf tff thf type { @ ^ @+ !! !> := $ite";
 
 fn mutate(bytes: &mut Vec<u8>, fragments: &[&str], rng: &mut Rng) {
     let start = rng.usize(..=bytes.len());
@@ -30,18 +30,20 @@ fn mutate(bytes: &mut Vec<u8>, fragments: &[&str], rng: &mut Rng) {
 
 #[test]
 fn mutated_input_is_read_or_refused_with_a_place() {
-    let cases = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases")).unwrap();
+    let folder = |name| fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(name)).unwrap();
+    let cases = folder("tests/cases").chain(folder("tests/higher"));
     let mut samples: Vec<_> = cases.map(|case| fs::read(case.unwrap().path()).unwrap()).collect();
     samples.push(b"cnf(1,plain-x,~ 'a' = `B,inference(r,[a:1],[bind(X,$fot(f(\"o\")))])).".into());
     samples.sort();
     let fragments: Vec<_> = FRAGMENTS.split(' ').collect();
-    let (mut accepted, mut refused) = (0, 0);
+    let (mut accepted, mut higher, mut refused) = (0, 0, 0);
     for seed in seeds(20_000) {
         let mut rng = Rng::with_seed(seed);
         let mut bytes = samples[rng.usize(..samples.len())].clone();
         (0..rng.usize(1..4)).for_each(|_| mutate(&mut bytes, &fragments, &mut rng));
         let as_proof = read_proof("t.p", &bytes, &mut Signature::default());
         match try_read(&bytes) {
+            Ok(problem) if problem.higher.is_some() => higher += 1,
             Ok(problem) => {
                 let lines = as_proof.unwrap();
                 let mut pairs = lines.iter().zip(&problem.formulas);
@@ -60,10 +62,10 @@ fn mutated_input_is_read_or_refused_with_a_place() {
             }
         }
     }
-    assert!(accepted > 1_000 && refused > 1_000);
+    assert!(accepted > 1_000 && higher > 300 && refused > 1_000);
 }
 
-/// FOF is read with TFF's grammar, over a masked text. The crate's own FOF grammar is the twin.
+/// One parser reads every dialect. The FOF grammar of the crate `tptp` is its twin.
 #[test]
 fn random_tokens_are_read_exactly_when_they_are_fof() {
     let tokens =

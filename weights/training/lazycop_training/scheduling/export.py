@@ -1,22 +1,20 @@
-"""The predictor's file, which the prover compiles in."""
+"""The predictor as the prover runs it, in a weights file."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 import torch
-from safetensors.torch import save
 
-from ..files import replacing
+from ..network import write_parts
 from .fit import fit, rate_loss
-from .predictors import BUILT_IN, CHANNELS, Convolution
+from .predictors import BUILT_IN, CHANNELS, Convolution, Predictor
 from .samples import Table, questions
 from .traces import Trace
 
-FORMAT = "lazycop-predictor-1"
 EXAMPLES = 8
 
 
-def export_predictor(traces: Sequence[Trace], path: Path) -> None:
+def export_predictor(traces: Sequence[Trace], path: Path) -> Predictor:
     """Trains the convolution on every trace, and fuses standardisation into its layers."""
     table = Table.of(list(questions(traces)))
     predictor = fit(BUILT_IN, table, rate_loss)
@@ -40,5 +38,5 @@ def export_predictor(traces: Sequence[Trace], path: Path) -> None:
         "example.inputs": inputs[examples],
         "example.outputs": predictor(table[examples]),
     }
-    with replacing(path) as file:
-        file.write(save(tensors, {"format": FORMAT}))
+    write_parts({"predictor": tensors}, path)
+    return predictor

@@ -8,7 +8,7 @@ from .samples import Table
 HIDDEN = 32
 CHANNELS = 16
 # The traits begin with those of the strategy.
-STRATEGY_TRAITS = 14
+STRATEGY_TRAITS = 32
 
 
 class Predictor(nn.Module):

@@ -1,7 +1,6 @@
 """Runs in progress, cut from traces, with what there is to predict about them."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
@@ -16,8 +15,6 @@ from .traces import FIRST_SLICE, Trace
 LEAST_REPORTS = 10
 # A rate of proofs is learned from what happens until the work is this many times greater.
 LOOK_AHEAD = 2.0
-# The scheduler seldom asks once a run is this many times longer than another strategy's proof.
-PATIENCE = 2.0
 
 
 class Sample(NamedTuple):
@@ -52,22 +49,17 @@ def questions(traces: Sequence[Trace]) -> Iterator[Sample]:
 
     Late moments are few, but their slices are long, so a weight grows with the root of the work.
     """
-    proofs: dict[str, list[Trace]] = defaultdict(list)
     for trace in traces:
-        proofs[trace.problem] += [trace] * trace.is_proved
-    for trace in traces:
-        rival = min((it.length for it in proofs[trace.problem] if it != trace), default=math.inf)
         first = trace.cut(max(FIRST_SLICE, trace.preparation))
         for index, reports in enumerate(trace.checkpoints):
             if index >= first and reports >= FIRST_SLICE:
                 growth = math.inf if trace.ending == "failed" else trace.length / reports
-                lateness = reports / (PATIENCE * max(rival, FIRST_SLICE))
                 yield Sample(
                     trace,
                     index,
                     is_proved=trace.is_proved and growth <= LOOK_AHEAD,
                     doublings=math.log2(min(growth, LOOK_AHEAD)),
-                    weight=math.sqrt(reports) / (1 + lateness**2),
+                    weight=math.sqrt(reports),
                 )
 
 

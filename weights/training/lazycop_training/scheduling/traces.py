@@ -11,7 +11,18 @@ from numpy.typing import NDArray
 
 from ..files import InputError
 
-VERSION = 1
+VERSIONS = (1, 2)
+# The second version has these traits before the first one's, and those after. In the strategies and
+# problems of the first, most were 0.
+TRAITS_BEFORE = (
+    "saturation,model finder,learned,path order,splitting,limited resource,goal flattening,"
+    "joinability,goal turns,constants apart,exchange,elimination,chosen facts,guesses,inductions,"
+    "matches,combinators,all definitions"
+)
+TRAITS_AFTER = (
+    "higher order,arithmetic,theories,has goal,unit equation share,ground share,"
+    "variables a clause,greatest arity"
+)
 # As in the prover: no slice ends before so many reports, or so much work for each term.
 FIRST_SLICE = 8
 LEAST_WORK_A_TERM = 16
@@ -28,13 +39,10 @@ class Trace:
     # "proved", "failed" or "stopped".
     ending: str
     length: float
-    seconds: float
-    preparing_seconds: float
     work_a_report: int
     traits: dict[str, float]
-    # For each checkpoint: its reports, its seconds, and the prover's view of the run up to it.
+    # For each checkpoint: its reports, and the prover's view of the run up to it.
     checkpoints: NDArray[np.int64]
-    checkpoint_seconds: Floats
     views: Floats
 
     @property
@@ -59,22 +67,21 @@ class Trace:
 def read_trace(path: Path) -> Trace:
     try:
         saved = json.loads(path.read_bytes())
-        if saved["version"] != VERSION:
-            raise InputError(f"{path}: its version is {saved['version']!r}, not {VERSION}")
+        if saved["version"] not in VERSIONS:
+            raise InputError(f"{path}: its version is {saved['version']!r}, not {VERSIONS[-1]}")
         length = saved["work"] / saved["work_a_report"]
         # The last report may come from the step that ended the run, and show how.
         checkpoints = [it for it in saved["checkpoints"] if it["reports"] <= length - 1]
+        traits = dict(zip(saved["trait_names"], saved["traits"], strict=True))
+        names = [*TRAITS_BEFORE.split(","), *traits, *TRAITS_AFTER.split(",")]
         return Trace(
             problem=path.parent.name,
             strategy=saved["strategy"],
             ending=saved["ending"],
             length=length,
-            seconds=saved["seconds"],
-            preparing_seconds=saved["preparing_seconds"],
             work_a_report=saved["work_a_report"],
-            traits=dict(zip(saved["trait_names"], saved["traits"], strict=True)),
+            traits={name: traits.get(name, 0) for name in names},
             checkpoints=np.array([it["reports"] for it in checkpoints], np.int64),
-            checkpoint_seconds=np.array([it["seconds"] for it in checkpoints], np.float32),
             views=np.array([it["view"] for it in checkpoints], np.float32),
         )
     except (ValueError, LookupError, TypeError) as error:
