@@ -68,7 +68,7 @@ pub fn check_saved(problem: &Problem, name: &str, saved: &[u8]) -> Result<Status
         let stated = stated_encoding(source, name, block.as_bytes())?;
         let encoded = stated.as_ref().unwrap_or(problem);
         check_encoding(encoded).map_err(|(name, reason)| Rejection::BadStep {
-            name: printable(&name),
+            name: printable(name),
             reason: reason.into(),
         })?;
         check_first_order(encoded, name, block.as_bytes())
@@ -102,7 +102,7 @@ fn check_first_order(problem: &Problem, name: &str, saved: &[u8]) -> Result<Stat
 
 fn check_higher_order(problem: &lambda::Problem, saved: HigherProof) -> Result<(), Rejection> {
     let bad_step = |name: &str, reason: &str| Rejection::BadStep {
-        name: printable(&name),
+        name: printable(name),
         reason: reason.into(),
     };
     let SavedTranslation { derivation, names, first_order, refutation } =
