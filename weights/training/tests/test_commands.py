@@ -12,7 +12,9 @@ from lazycop_training.train import Recipe
 ROOT = Path(__file__).parents[3]
 SMALL = ["--blocks", "2", "--channels", "16", "--batch-nodes", "48", "--device", "cpu"]
 PROVER = ["--lazycop", str(ROOT / "target/debug/lazycop"), "--options", "--step-limit 1000"]
-PROBLEMS = [str(ROOT / f"examples/{it}.p") for it in ("group", "lists", "question", "sets", "socrates")]
+PROBLEMS = [
+    str(ROOT / f"examples/{it}.p") for it in ("group", "lists", "question", "sets", "socrates")
+]
 
 
 @pytest.fixture(autouse=True)
