@@ -10,6 +10,11 @@ import time
 from pathlib import Path
 
 
+def whole(path: Path) -> str:
+    """The problem's text, with that of its includes."""
+    return re.sub(r"include\('(.*)'\)\.", lambda it: whole(path.parent / it[1]), path.read_text())
+
+
 def spelled(text: str) -> str:
     """E would take Mizar's numerals for integers."""
     return re.sub(r"(?<![\w'])(\d+)(?![\w'])", r"np__\1", text)
@@ -30,7 +35,7 @@ def main() -> None:
 
     alone, advised, slowest = 0, 0, 0.0
     for line in arguments.list.read_text().split():
-        problem = spelled((arguments.list.parent / line).read_text())
+        problem = spelled(whole(arguments.list.parent / line))
         start, command = time.monotonic(), ["lazycop", "advise", "--top", arguments.top]
         advice = subprocess.check_output(command, input=problem, text=True)
         slowest = max(slowest, time.monotonic() - start)
