@@ -1,6 +1,7 @@
 //! Ending a long pass early.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 /// A pass asks this between formulas, clauses or steps. The default never cancels.
 #[derive(Clone, Default)]
@@ -15,6 +16,11 @@ impl Cancel {
     pub fn or(&self, condition: impl Fn() -> bool + Send + Sync + 'static) -> Self {
         let earlier = self.clone();
         Self(Some(Arc::new(move || earlier.is_set() || condition())))
+    }
+
+    /// Also cancels from `deadline` on.
+    pub fn or_at(&self, deadline: Option<Instant>) -> Self {
+        self.or(move || deadline.is_some_and(|it| Instant::now() >= it))
     }
 
     pub fn is_set(&self) -> bool {

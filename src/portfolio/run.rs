@@ -148,7 +148,7 @@ pub fn run<P: Send + Sync>(
         cancel: settings
             .cancel
             .or(move || flags.iter().any(|flag| flag.load(Relaxed)))
-            .or(move || deadline.is_some_and(|deadline| Instant::now() >= deadline)),
+            .or_at(deadline),
         slots: &slots,
     };
     thread::scope(|scope| {

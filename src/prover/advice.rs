@@ -37,16 +37,17 @@ pub fn advise(problem: &Problem, count: usize, options: &Options) -> Result<Stri
     ))
 }
 
-/// A formula is as likely as its likeliest clause, by all the networks that have an opinion, and
-/// by SInE if none has. One whose clauses can all be removed comes last.
+/// A formula is as likely as its likeliest clause, by all the networks that have an opinion by the
+/// deadline, and by SInE if none has. One whose clauses can all be removed comes last.
 fn by_priors(problem: &Problem, options: &Options) -> Vec<usize> {
     let (never, evaluator) = (&Cancel::default(), options.evaluator());
     let source =
         Arc::new(Source::new(problem, ClauseForm::default(), never).expect("nothing cancels it"));
     let prepared =
         Prepared::new(&source, Recipe::default(), None, never).expect("nothing cancels it");
-    let of_source = evaluator.as_ref().and_then(|it| source.premise_logits(it, never).ok()?);
-    let rankers = Task::RANKERS.map(|task| prepared.embeddings(task, evaluator.as_ref()?, never));
+    let late = &Cancel::default().or_at(options.deadline);
+    let of_source = evaluator.as_ref().and_then(|it| source.premise_logits(it, late).ok()?);
+    let rankers = Task::RANKERS.map(|task| prepared.embeddings(task, evaluator.as_ref()?, late));
 
     let mut priors = vec![f32::NEG_INFINITY; source.sine_levels.len()];
     for (index, &id) in prepared.ids.iter().enumerate() {

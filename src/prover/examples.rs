@@ -84,7 +84,7 @@ impl Teacher {
         options: &Options,
         deadline: Option<Instant>,
     ) -> Option<Context> {
-        let cancel = Cancel::default().or(move || deadline.is_some_and(|it| Instant::now() >= it));
+        let cancel = Cancel::default().or_at(deadline);
         Some(Context {
             prepared: Prepared::new(&self.source, recipe, None, &cancel).ok()?.into(),
             max_bytes: options.memory_limit.map_or(usize::MAX, |bytes| bytes / 2),

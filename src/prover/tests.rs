@@ -364,6 +364,16 @@ fn a_stop_or_a_deadline_comes_before_any_clause_is_made() {
 }
 
 #[test]
+fn advice_past_its_deadline_waits_for_no_network() {
+    let problem = problem(include_str!("../../examples/einstein.p"));
+    let advice = |guidance| {
+        let late = Options { guidance, deadline: Some(Instant::now()), ..Options::default() };
+        advise(&problem, 8, &late).unwrap()
+    };
+    assert_eq!(advice(Guidance::Cpu), advice(Guidance::Off));
+}
+
+#[test]
 fn clausification_and_the_check_can_each_be_cancelled_midway() {
     use std::sync::atomic::Ordering::Relaxed;
     let rules = (0..50).map(|it| format!("fof(a{it},axiom,p{it} => p{}).", it + 1));

@@ -36,7 +36,7 @@ impl Session<'_> {
 
     fn values(&self, terms: &[String], source: &Source) -> Response {
         let deadline = self.clock.deadline_from(Instant::now());
-        let cancel = Cancel::default().or(move || deadline.is_some_and(|it| it < Instant::now()));
+        let cancel = Cancel::default().or_at(deadline);
         let (model, values) = self.model()?.evaluate(source, &cancel)?;
         let pairs = terms.iter().zip(&source.assertions).zip(values).map(|((term, it), value)| {
             let sort = source[it.expression].result;
