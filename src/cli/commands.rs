@@ -23,7 +23,7 @@ use crate::translate::{Choices, translate};
 /// slowest runs would be the ones that go unreported.
 const OVERTIME: Duration = Duration::from_secs(2);
 /// When the search of `advise` ends, so that the whole takes under a second.
-const ADVICE_SEARCH: Duration = Duration::from_millis(800);
+const ADVICE_SEARCH: Duration = Duration::from_millis(700);
 
 pub fn prove(path: &Path, arguments: &Proving) -> Result<Exit, Failure> {
     let (start, cores) = (Instant::now(), search_threads(arguments));
