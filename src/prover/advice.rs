@@ -22,7 +22,8 @@ pub fn advise(problem: &Problem, count: usize, options: &Options) -> Result<Stri
         }
         None => (problem.formulas.iter().map(|it| it.role).collect(), by_priors(problem, options)),
     };
-    let is_premise = |&it: &usize| matches!(roles[it], Role::Premise(_));
+    // Implicit axioms, such as those of distinct objects, come after the formulas.
+    let is_premise = |&it: &usize| matches!(roles.get(it), Some(Role::Premise(_)));
     let used = prove(problem, options)?
         .proof
         .map(|it| IndexSet::<_>::from_iter(it.inputs()))

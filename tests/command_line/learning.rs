@@ -1,6 +1,7 @@
 //! The rankers, their lessons, and `advise`.
 
 use std::fs;
+use std::path::Path;
 
 use crate::support::{Folder, Run};
 
@@ -79,4 +80,21 @@ fn advice_is_a_problem_that_leads_with_the_premises_of_a_proof() {
         folder.run_with_input("advise --input smtlib", "(check-sat)").status(),
         "Inappropriate"
     );
+}
+
+#[test]
+fn every_case_gets_advice_that_can_be_read() {
+    let (folder, root) = (Folder::new(), Path::new(env!("CARGO_MANIFEST_DIR")));
+    let files = ["examples", "tests/cases", "tests/higher"]
+        .into_iter()
+        .flat_map(|it| fs::read_dir(root.join(it)).unwrap())
+        .map(|it| it.unwrap().path());
+    let problems = Vec::from_iter(files.filter(|it| it.extension().is_some_and(|it| it == "p")));
+    assert!(problems.len() > 50);
+    for problem in problems {
+        let advice = Run::of(folder.lazycop("advise").arg(&problem));
+        assert_eq!(advice.code, Some(0), "{problem:?}: {advice:?}");
+        let again = folder.run_with_input("clausify", &advice.stdout);
+        assert_eq!(again.code, Some(0), "{problem:?}: {again:?}");
+    }
 }

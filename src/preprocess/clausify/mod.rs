@@ -140,7 +140,8 @@ impl Clausification {
         starts.zip(ends).map(|(start, end)| start..end)
     }
 
-    /// For each of those, the index of the premise or of the first conjecture.
+    /// For each of those, the index of the premise or of the first conjecture. Implicit axioms
+    /// count on from the last formula.
     pub fn inputs(&self) -> impl Iterator<Item = usize> {
         self.units.iter().map(|unit| unit.input)
     }
