@@ -83,7 +83,7 @@ fn advice_is_a_problem_that_leads_with_the_premises_of_a_proof() {
 }
 
 #[test]
-fn every_case_gets_advice_that_can_be_read() {
+fn every_valid_case_gets_advice_that_can_be_read() {
     let (folder, root) = (Folder::new(), Path::new(env!("CARGO_MANIFEST_DIR")));
     let files = ["examples", "tests/cases", "tests/higher"]
         .into_iter()
@@ -93,8 +93,8 @@ fn every_case_gets_advice_that_can_be_read() {
     assert!(problems.len() > 50);
     for problem in problems {
         let advice = Run::of(folder.lazycop("advise").arg(&problem));
-        assert_eq!(advice.code, Some(0), "{problem:?}: {advice:?}");
+        let expected = Run::of(folder.lazycop("clausify").arg(&problem)).code;
         let again = folder.run_with_input("clausify", &advice.stdout);
-        assert_eq!(again.code, Some(0), "{problem:?}: {again:?}");
+        assert_eq!((advice.code, again.code), (expected, expected), "{problem:?}: {advice:?}");
     }
 }
