@@ -95,6 +95,6 @@ fn every_valid_case_gets_advice_that_can_be_read() {
         let advice = Run::of(folder.lazycop("advise").arg(&problem));
         let expected = Run::of(folder.lazycop("clausify").arg(&problem)).code;
         let again = folder.run_with_input("clausify", &advice.stdout);
-        assert_eq!((advice.code, again.code), (expected, expected), "{problem:?}: {advice:?}");
+        assert_eq!((advice.code, again.code), (expected, Some(0)), "{problem:?}: {advice:?}");
     }
 }
