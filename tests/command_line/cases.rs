@@ -1,9 +1,8 @@
 //! Every file in `tests/cases` and `tests/higher`, whose first line gives its true status.
 
 use std::fs;
-use std::path::Path;
 
-use crate::support::{Folder, Run};
+use crate::support::{Folder, Run, files_in};
 
 #[test]
 fn every_case_gets_its_status_and_every_proof_and_model_checks() {
@@ -16,9 +15,7 @@ fn so_does_every_case_beyond_tf0() {
 }
 
 fn check_cases(path: &str, least: usize) {
-    let folder = Folder::new();
-    let cases = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap();
-    let cases: Vec<_> = cases.map(|entry| entry.unwrap().path()).collect();
+    let (folder, cases) = (Folder::new(), files_in(&[path]));
     assert!(cases.len() >= least);
     for case in &cases {
         let text = fs::read_to_string(case).unwrap();

@@ -1,9 +1,8 @@
 //! The rankers, their lessons, and `advise`.
 
 use std::fs;
-use std::path::Path;
 
-use crate::support::{Folder, Run};
+use crate::support::{Folder, Run, files_in};
 
 /// Ten steps from `p0(a)` to the goal, among many rules that lead elsewhere.
 fn chain() -> String {
@@ -84,11 +83,8 @@ fn advice_is_a_problem_that_leads_with_the_premises_of_a_proof() {
 
 #[test]
 fn every_valid_case_gets_advice_that_can_be_read() {
-    let (folder, root) = (Folder::new(), Path::new(env!("CARGO_MANIFEST_DIR")));
-    let files = ["examples", "tests/cases", "tests/higher"]
-        .into_iter()
-        .flat_map(|it| fs::read_dir(root.join(it)).unwrap())
-        .map(|it| it.unwrap().path());
+    let folder = Folder::new();
+    let files = files_in(&["examples", "tests/cases", "tests/higher"]).into_iter();
     let problems = Vec::from_iter(files.filter(|it| it.extension().is_some_and(|it| it == "p")));
     assert!(problems.len() > 50);
     for problem in problems {

@@ -1,9 +1,8 @@
 //! Finite models, as a user meets them.
 
 use std::fs;
-use std::path::Path;
 
-use crate::support::{Folder, Run, listed_problems};
+use crate::support::{Folder, Run, files_in, listed_problems};
 
 const FALSE_GOAL: &str = include_str!("../cases/preorder-not-symmetric.p");
 
@@ -58,9 +57,7 @@ fn with_plain_elements(text: &str, model: &str) -> String {
 fn cvc5_finds_no_model_wrong() {
     let (folder, mut problems, mut counts) = (Folder::new(), listed_problems(), [0; 2]);
     if problems.is_empty() {
-        let cases =
-            fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases")).unwrap();
-        problems.extend(cases.map(|entry| entry.unwrap().path()));
+        problems = files_in(&["tests/cases"]);
     }
     for problem in &problems {
         let library = || std::env::var_os("TPTP").map(|it| ("TPTP", it));

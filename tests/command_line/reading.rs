@@ -1,9 +1,8 @@
 //! What a person reads: proofs and models as text and pictures, answers, and hints.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::support::{Folder, Run, listed_problems};
+use crate::support::{Folder, Run, files_in, listed_problems};
 
 const REPEATABLE: &str = "--cores 1 --step-limit 20000";
 
@@ -66,12 +65,8 @@ fn a_proof_speaks_in_the_users_names() {
 }
 
 fn cases() -> Vec<PathBuf> {
-    let folders = ["examples", "tests/cases", "tests/higher", "tests/scripts"];
-    let files = folders
+    files_in(&["examples", "tests/cases", "tests/higher", "tests/scripts"])
         .into_iter()
-        .flat_map(|it| fs::read_dir(path(it)).unwrap())
-        .map(|it| it.unwrap().path());
-    files
         .filter(|it| it.extension().is_some_and(|it| it != "rs"))
         .chain(listed_problems())
         .collect()

@@ -2,9 +2,8 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
-use std::path::Path;
 
-use crate::support::{Folder, Run, send};
+use crate::support::{Folder, Run, files_in, send};
 
 const SESSION: &str = "--input smtlib --step-limit 20000 --cores 1";
 
@@ -43,9 +42,7 @@ fn responses(script: &str) -> String {
 
 #[test]
 fn every_case_gets_its_verdict_and_every_proof_checks() {
-    let (folder, root) = (Folder::new(), Path::new(env!("CARGO_MANIFEST_DIR")));
-    let cases = fs::read_dir(root.join("tests/scripts")).unwrap();
-    let cases: Vec<_> = cases.map(|entry| entry.unwrap().path()).collect();
+    let (folder, cases) = (Folder::new(), files_in(&["tests/scripts"]));
     assert!(cases.len() >= 9);
     for case in &cases {
         let is_unsat = fs::read_to_string(case).unwrap().starts_with("; Status : Unsatisfiable");

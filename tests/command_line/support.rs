@@ -158,6 +158,13 @@ impl Run {
     }
 }
 
+/// The files of the repository's `folders`.
+pub fn files_in(folders: &[&str]) -> Vec<PathBuf> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let entries = folders.iter().flat_map(|it| fs::read_dir(root.join(it)).unwrap());
+    entries.map(|it| it.unwrap().path()).collect()
+}
+
 /// Those in the list that `LAZYCOP_TEST_PROBLEMS` names.
 pub fn listed_problems() -> Vec<PathBuf> {
     let Some(list) = std::env::var_os("LAZYCOP_TEST_PROBLEMS").map(PathBuf::from) else {
